@@ -21,10 +21,18 @@ render persona="reviewer":
 diff left="reviewer" right="architect":
     @cargo run -q -- diff "$1" "$2" || [ $? = 1 ]
 
-# Time the release build: just bench [WORKSPACE [PERSONA [OTHER]]] [--quick]
-bench *arguments:
-    cargo build --release
-    python3 bench/run.py target/release/promptc "$@"
+# Build the static binary for this Linux machine, as target/dist/promptc
+dist:
+    #!/usr/bin/env bash
+    set -euo pipefail
+    # With a --target, the flag does not reach procedural macros, which cannot be static.
+    host=$(rustc --print host-tuple)
+    RUSTFLAGS="-C target-feature=+crt-static" cargo build --release --locked --target "$host"
+    install -D "target/$host/release/promptc" target/dist/promptc
+
+# Time the static binary: just bench [WORKSPACE [PERSONA [OTHER]]] [--quick]
+bench *arguments: dist
+    python3 bench/run.py target/dist/promptc "$@"
 
 # Fuzz one parser: cfg, front_matter, shapes or conversation
 fuzz target seconds="600":
