@@ -10,6 +10,9 @@ use crate::conversations::delta;
 use crate::support::Project;
 
 const KILLS: usize = 100;
+/// Most attempts are cut short, so this many with too few kills means that the test is broken.
+const MOST_ATTEMPTS: usize = 20 * KILLS;
+const MOST_RERUNS: usize = 1000;
 
 /// Kills `command` at random moments of its life until that has cut it short `KILLS` times.
 /// `reader` must then give the old prompt or the new, or refuse; and a rerun must give the new.
@@ -22,7 +25,7 @@ fn survives_kills(files: &[(&str, &str)], command: &str, reader: &str) {
     let new = whole.run(reader).succeeds().stdout;
 
     let (mut chance, mut killed) = (TestRng::deterministic_rng(RngAlgorithm::ChaCha), 0);
-    while killed < KILLS {
+    for _ in 0..MOST_ATTEMPTS {
         let project = Project::with(files);
         let mut child = project.command(command).spawn().unwrap();
         std::thread::sleep(lifetime.mul_f64(f64::from(chance.next_u32()) / f64::from(u32::MAX)));
@@ -39,13 +42,18 @@ fn survives_kills(files: &[(&str, &str)], command: &str, reader: &str) {
         }
         // A child that was forked but not yet started holds the lock for a moment more.
         let rerun = std::iter::repeat_with(|| project.run(command))
+            .take(MOST_RERUNS)
             .find(|run| !run.stderr.contains("already running"));
-        rerun.unwrap().succeeds();
+        rerun.expect("the lock was never released").succeeds();
         assert_eq!(project.run(reader).succeeds().stdout, new);
         if command.starts_with("migrate") {
             assert_eq!(project.contents(), whole.contents());
         }
+        if killed == KILLS {
+            return;
+        }
     }
+    panic!("only {killed} of {MOST_ATTEMPTS} runs of `{command}` were cut short");
 }
 
 #[test]

@@ -1,10 +1,12 @@
 //! Rules that hold for any configuration. Seeded, so every run tries the same cases.
 
+use std::cell::Cell;
+
 use proptest::collection::vec;
 use proptest::option;
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::{Config, RngSeed};
+use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::{Value, json};
 
 use crate::conversations::delta;
@@ -183,48 +185,72 @@ proptest! {
             prop_assert_eq!(project.run("render --conversation chat").succeeds().stdout, shown);
         }
     }
+}
 
-    #[test]
-    fn migrating_files_refuses_or_keeps_every_render(files in vec((old_assistant(), 0..4_u8), 1..4)) {
+/// A migration may refuse, so its property proves something only if most cases do convert.
+/// `converts` says whether this case did.
+fn holds_and_mostly_converts<S: Strategy>(cases: S, converts: impl Fn(S::Value) -> bool) {
+    let (tried, converted) = (Cell::new(0), Cell::new(0));
+    let outcome = TestRunner::new(config()).run(&cases, |case| {
+        tried.set(tried.get() + 1);
+        converted.set(converted.get() + usize::from(converts(case)));
+        Ok(())
+    });
+    outcome.unwrap();
+    let (tried, converted) = (tried.get(), converted.get());
+    assert!(converted * 2 > tried, "only {converted} of {tried} cases were converted");
+}
+
+#[test]
+fn migrating_files_refuses_or_keeps_every_render() {
+    holds_and_mostly_converts(vec((old_assistant(), 0..4_u8), 1..4), |files| {
         let project = Project::with(&[]);
         let names = &["default", "a", "b"][..files.len()];
         for (name, (assistant, layout)) in names.iter().zip(&files) {
             let (extension, text) = written(assistant, *layout);
             project.write(&format!("personas/{name}.{extension}"), text);
         }
-        let renders = || names.iter().map(|name| project.run(&format!("render -c {name}")).succeeds().stdout).collect::<Vec<_>>();
+        let render = |name| project.run(&format!("render -c {name}")).succeeds().stdout;
+        let renders = || names.iter().map(render).collect::<Vec<_>>();
         let (before, untouched) = (renders(), project.contents());
         let run = project.run("migrate --write");
         if run.status != 0 {
-            prop_assert!(["would change the prompt", "cannot hold both"].iter().any(|why| run.stderr.contains(why)), "{run}");
-            prop_assert_eq!(project.contents(), untouched);
-            return Ok(());
+            let reasons = ["would change the prompt", "cannot hold both"];
+            assert!(reasons.iter().any(|why| run.stderr.contains(why)), "{run}");
+            assert_eq!(project.contents(), untouched);
+            return false;
         }
-        prop_assert_eq!(renders(), before);
+        assert_eq!(renders(), before);
         let once = project.contents();
         project.run("migrate --write").succeeds().says(&["Nothing to convert"]);
-        prop_assert_eq!(project.contents(), once);
-    }
+        assert_eq!(project.contents(), once);
+        once != untouched
+    });
+}
 
-    #[test]
-    fn migrating_a_conversation_refuses_or_keeps_every_step(steps in vec(old_assistant(), 1..5)) {
+#[test]
+fn migrating_a_conversation_refuses_or_keeps_every_step() {
+    holds_and_mostly_converts(vec(old_assistant(), 1..5), |steps| {
         let events: Value = steps.iter().cloned().map(delta).collect();
         let project = Project::with(&[("chat/events.json", &format!("{events:#}"))]);
         let words = |at| {
-            let text = project.run(&format!("render --conversation chat --at {at}")).succeeds().stdout;
+            let text =
+                project.run(&format!("render --conversation chat --at {at}")).succeeds().stdout;
             text.split_whitespace().collect::<Vec<_>>().join(" ")
         };
         let before: Vec<String> = (0..steps.len()).map(words).collect();
         let (untouched, run) = (project.contents(), project.run("migrate --write chat"));
         if run.status != 0 {
             // Only a separator that joins an instruction to another list's entry cannot be restated.
-            prop_assert!(["instructions", "separator"].iter().all(|key| events.to_string().contains(key)), "{run}");
-            prop_assert_eq!(project.contents(), untouched);
-            return Ok(());
+            let stored = events.to_string();
+            assert!(stored.contains("instructions") && stored.contains("separator"), "{run}");
+            assert_eq!(project.contents(), untouched);
+            return false;
         }
-        prop_assert_eq!((0..steps.len()).map(words).collect::<Vec<_>>(), before);
+        assert_eq!((0..steps.len()).map(words).collect::<Vec<_>>(), before);
         let once = project.contents();
         project.run("migrate --write chat").succeeds().says(&["Nothing to convert"]);
-        prop_assert_eq!(project.contents(), once);
-    }
+        assert_eq!(project.contents(), once);
+        once != untouched
+    });
 }
