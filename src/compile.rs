@@ -29,12 +29,12 @@ pub fn compile(request: &Request, loader: &Loader) -> Result<Prompt, Diagnostics
     let stored = request.selection.conversation.as_ref();
     let mut diagnostics = stored.map(|stored| stored.warnings.clone()).unwrap_or_default();
     // Asked on both sides of the reading, as a migration may begin or end meanwhile.
-    loader.ensure_settled()?;
+    loader.ensure_no_migration()?;
     let steps = loader.stack(&request.selection, &mut diagnostics);
-    loader.ensure_settled()?;
-    diagnostics.checkpoint()?;
+    loader.ensure_no_migration()?;
+    diagnostics.stop_on_error()?;
     let merged = merge(&steps, &request.without, &mut diagnostics);
-    diagnostics.checkpoint()?;
+    diagnostics.stop_on_error()?;
     compose(steps, merged, &request.runtime, loader, diagnostics)
 }
 

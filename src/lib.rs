@@ -22,3 +22,6 @@ mod platform;
 mod source;
 mod store;
 mod text;
+
+pub use diagnostic::{Diagnostic, Severity};
+pub use origin::Location;

@@ -8,6 +8,9 @@ use std::rc::Rc;
 
 use crate::text::Text;
 
+/// Columns are counted from the nearest stretch, as a JSON file may be one very long line.
+const STRETCH: usize = 1024;
+
 /// One decoded file, pipe or command-line argument.
 pub struct Source {
     /// What users see: a path relative to the workspace, or a flag.
@@ -18,11 +21,20 @@ pub struct Source {
     pub revision: Option<Rc<str>>,
     pub text: Text,
     line_starts: OnceCell<Vec<usize>>,
+    /// How many characters come before each stretch of `STRETCH` bytes.
+    characters_before: OnceCell<Vec<usize>>,
 }
 
 impl Source {
     pub fn new(name: String, path: Option<PathBuf>, text: Text) -> Self {
-        Source { name, path, revision: None, text, line_starts: OnceCell::new() }
+        Source {
+            name,
+            path,
+            revision: None,
+            text,
+            line_starts: OnceCell::new(),
+            characters_before: OnceCell::new(),
+        }
     }
 
     pub fn argument(flag: &str, text: &str) -> Rc<Self> {
@@ -59,6 +71,27 @@ impl Source {
         Some(start..end)
     }
 
+    /// The line and the column of a byte offset, both counted from 1.
+    fn line_and_column(&self, offset: usize) -> (usize, usize) {
+        let line = self.line_of(offset);
+        let line_start = self.line_span(line).map_or(offset, |span| span.start);
+        (line, 1 + self.characters_up_to(offset) - self.characters_up_to(line_start))
+    }
+
+    fn characters_up_to(&self, offset: usize) -> usize {
+        let bytes = self.text.as_bytes();
+        // Every byte starts a character, but for those of the form 10xxxxxx.
+        let count = |bytes: &[u8]| bytes.iter().filter(|byte| **byte & 0xc0 != 0x80).count();
+        let totals = self.characters_before.get_or_init(|| {
+            let mut totals = vec![0];
+            for (index, stretch) in bytes.chunks(STRETCH).enumerate() {
+                totals.push(totals[index] + count(stretch));
+            }
+            totals
+        });
+        totals[offset / STRETCH] + count(&bytes[offset - offset % STRETCH..offset])
+    }
+
     fn line_starts(&self) -> &[usize] {
         self.line_starts.get_or_init(|| {
             let after_breaks = self.text.match_indices('\n').map(|(at, _)| at + 1);
@@ -67,7 +100,7 @@ impl Source {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Origin {
     pub source: Rc<Source>,
     pub span: Range<usize>,
@@ -76,6 +109,16 @@ pub struct Origin {
 impl Origin {
     pub fn line(&self) -> usize {
         if self.span.start == 0 { 1 } else { self.source.line_of(self.span.start) }
+    }
+
+    pub fn location(&self) -> Location {
+        let source = &self.source;
+        // A parser's span may end inside a character, or past the end of the text.
+        let start = source.text.floor_char_boundary(self.span.start);
+        let end = source.text.ceil_char_boundary(self.span.end).max(start);
+        let (line, column) = source.line_and_column(start);
+        let (end_line, end_column) = source.line_and_column(end);
+        Location { path: source.name.clone(), line, column, end_line, end_column }
     }
 
     /// The source text under the span.
@@ -97,8 +140,37 @@ impl fmt::Display for Origin {
     }
 }
 
+impl fmt::Debug for Source {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Source").field("name", &self.name).finish_non_exhaustive()
+    }
+}
+
+/// A range of text. Lines and columns count from 1, and columns count characters.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Location {
+    /// The file, relative to the workspace; or the part of the request that held the text.
+    pub path: String,
+    /// The line of the first character.
+    pub line: usize,
+    /// The column of the first character.
+    pub column: usize,
+    /// The line on which the range ends.
+    pub end_line: usize,
+    /// The column just past the last character.
+    pub end_column: usize,
+}
+
+/// `path:line:column`, as editors and terminals know it.
+impl fmt::Display for Location {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}:{}:{}", self.path, self.line, self.column)
+    }
+}
+
 /// A value with the place that stated it. Equality ignores the place.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Located<T> {
     pub value: T,
     pub origin: Origin,
@@ -115,5 +187,29 @@ impl<T> Deref for Located<T> {
 
     fn deref(&self) -> &T {
         &self.value
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Source;
+
+    fn range(text: &str, span: std::ops::Range<usize>) -> [usize; 4] {
+        let at = Source::argument("a", text).at(span).location();
+        [at.line, at.column, at.end_line, at.end_column]
+    }
+
+    #[test]
+    fn columns_count_characters_on_lines_of_any_length() {
+        assert_eq!(range("a\néé key\nz", 7..10), [2, 4, 2, 7]);
+        assert_eq!(range("a\nbc\nd", 3..6), [2, 2, 3, 2]);
+        assert_eq!(range(&format!("x\n{}key", "€".repeat(2000)), 6002..6005), [2, 2001, 2, 2004]);
+    }
+
+    #[test]
+    fn a_span_inside_a_character_or_past_the_end_is_clamped() {
+        assert_eq!(range("é", 0..1), [1, 1, 1, 2]);
+        assert_eq!(range("ab", 5..6), [1, 3, 1, 3]);
+        assert_eq!(range("", 0..1), [1, 1, 1, 1]);
     }
 }

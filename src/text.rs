@@ -42,6 +42,10 @@ impl Text {
         }
     }
 
+    pub fn as_str(&self) -> &str {
+        self
+    }
+
     pub fn is_blank(&self) -> bool {
         self.trim_start().is_empty()
     }
@@ -102,5 +106,11 @@ impl Hash for Text {
 impl fmt::Display for Text {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(&**self, formatter)
+    }
+}
+
+impl fmt::Debug for Text {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self.as_str(), formatter)
     }
 }

@@ -3,7 +3,7 @@
 use crate::compose::runtime::{Given, VarFlag};
 use crate::config::{Input, InputType, Node, Settings, Value};
 use crate::diagnostic::wording::grouped;
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::limits::CHECK_COMBINATIONS;
 use crate::origin::Source;
 
@@ -40,11 +40,12 @@ pub(super) fn of(
     if let Some((_, last, _)) = axes.last().filter(|_| total > CHECK_COMBINATIONS) {
         let cap = grouped(CHECK_COMBINATIONS);
         warnings.push(
-            Diagnostic::warning(format!(
-                "the inputs have more combinations than the {cap} that `check` tries"
-            ))
+            Diagnostic::warning(
+                Code::TooManyCombinations,
+                format!("the inputs have more combinations than the {cap} that `check` tries"),
+            )
             .at(&last.origin, "the last of them")
-            .help("fix some with --var, and check the rest in another run"),
+            .with_help("fix some with --var, and check the rest in another run"),
         );
     }
     let combination = |digits: Vec<usize>| {

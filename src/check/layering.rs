@@ -7,17 +7,17 @@ use foldhash::{HashMap, HashSet};
 
 use crate::compose::Prompt;
 use crate::config::{Layer, List};
-use crate::diagnostic::Diagnostic;
 use crate::diagnostic::wording::{listed, quoted};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::load::{Loader, Overlay, Stage, Step};
 use crate::merge::Reason;
 use crate::source::Format;
 
 pub(super) fn retired_keys(steps: &[Step]) -> impl Iterator<Item = Diagnostic> {
     steps.iter().filter_map(|step| step.layer.update(List::Sections)).map(|update| {
-        Diagnostic::warning("`system_prompt_sections` is retired")
+        Diagnostic::warning(Code::RetiredKey, "`system_prompt_sections` is retired")
             .at(&update.key.origin, "the retired key")
-            .help("`promptc migrate` folds it into `system_prompts`, and proves that no prompt changes")
+            .with_help("`promptc migrate` folds it into `system_prompts`, and proves that no prompt changes")
     })
 }
 
@@ -27,12 +27,11 @@ pub(super) fn namesakes(overlay: &Overlay, loader: &Loader) -> impl Iterator<Ite
     let paths = loader.paths_of(overlay).unwrap_or_default();
     // Each root's default is meant to be a layer of the base.
     let in_roots = (paths.len() > 1 && name != "personas/default").then(|| {
-        Diagnostic::warning(format!(
-            "{} has hits in several roots: {}",
-            quoted(name),
-            listed(&paths)
-        ))
-        .help("all of them apply, in that order; rename one if they are unrelated")
+        Diagnostic::warning(
+            Code::AmbiguousName,
+            format!("{} has hits in several roots: {}", quoted(name), listed(&paths)),
+        )
+        .with_help("all of them apply, in that order; rename one if they are unrelated")
     });
     let is_listed_whole =
         matches!(overlay, Overlay::Name(_)) && Format::of(Path::new(name)).is_some();
@@ -42,13 +41,11 @@ pub(super) fn namesakes(overlay: &Overlay, loader: &Loader) -> impl Iterator<Ite
             .paths_of(&Overlay::Name(stem.to_owned()))
             .ok()
             .filter(|winners| !winners.is_empty())?;
-        let warning = Diagnostic::warning(format!(
-            "{} means {}, and never {}",
-            quoted(stem),
-            listed(winners),
-            listed(&paths)
-        ));
-        Some(warning.help("rename one of them"))
+        let warning = Diagnostic::warning(
+            Code::AmbiguousName,
+            format!("{} means {}, and never {}", quoted(stem), listed(winners), listed(&paths)),
+        );
+        Some(warning.with_help("rename one of them"))
     });
     in_roots.into_iter().chain(hidden)
 }
@@ -76,11 +73,17 @@ pub(super) fn losses(prompt: &Prompt) -> Vec<Diagnostic> {
         });
         let root = prompt.root_of(slot);
         let warning = if own.contains(&Rc::as_ptr(&prompt.steps[slot.step].layer)) {
-            Diagnostic::warning("this `replace` drops text that the same file extends")
-                .help("append instead, or extend with `strategy = \"after\"`")
+            Diagnostic::warning(
+                Code::ReplaceLosesText,
+                "this `replace` drops text that the same file extends",
+            )
+            .with_help("append instead, or extend with `strategy = \"after\"`")
         } else if root != by.root && by.stage != Stage::Stored && by.layer.source.path.is_some() {
-            Diagnostic::warning(format!("this `replace` drops text of the {} root", root.name()))
-                .help("to drop only some entries, name them in `assistant.remove`")
+            Diagnostic::warning(
+                Code::ReplaceLosesText,
+                format!("this `replace` drops text of the {} root", root.name()),
+            )
+            .with_help("to drop only some entries, name them in `assistant.remove`")
         } else {
             continue;
         };

@@ -11,7 +11,7 @@ use indexmap::IndexMap;
 use crate::compile::{Request, compile, outline};
 use crate::compose::Mode;
 use crate::diagnostic::wording::quoted;
-use crate::diagnostic::{Diagnostic, Diagnostics, Identity, Result};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Identity, Result};
 use crate::limits;
 use crate::load::{Listing, Loader, Overlay, Step};
 use crate::origin::Located;
@@ -40,7 +40,7 @@ pub struct Report {
 
 /// Checks the base, then the base plus each of `named`, or plus each persona if there are none.
 pub fn check(request: &Request, loader: &Loader, named: &[String]) -> Result<Report> {
-    loader.ensure_settled()?;
+    loader.ensure_no_migration()?;
     let mut subjects: Vec<(String, Overlay)> = Vec::new();
     for name in named {
         loader.require(&Overlay::Typed(name.clone()))?;
@@ -130,16 +130,19 @@ impl Checker<'_> {
             self.asserted.iter().filter(|id| !self.ids.contains(&id.value)).enumerate().map(
                 |(count, id)| {
                     let known = self.ids.iter().take_while(|_| count < limits::SUGGESTIONS);
-                    Diagnostic::warning(format!("no file defines the id {}", quoted(id)))
-                        .at(&id.origin, "so this asserts nothing")
-                        .suggest(id, known.map(|known| &**known))
+                    Diagnostic::warning(
+                        Code::UndefinedId,
+                        format!("no file defines the id {}", quoted(id)),
+                    )
+                    .at(&id.origin, "so this asserts nothing")
+                    .suggest(id, known.map(|known| &**known))
                 },
             );
         self.report.add(None, "", &undefined.collect());
         let prompts = self.report.prompts;
-        self.report
-            .findings
-            .retain(|_, finding| !finding.diagnostic.idle_flag || finding.seen == prompts);
+        self.report.findings.retain(|_, finding| {
+            !finding.diagnostic.is_about_unused_flag || finding.seen == prompts
+        });
         self.report
     }
 }

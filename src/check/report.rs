@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 use super::{BASE, Finding, Report};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::wording::counted;
-use crate::output::json::{Place, VERSION, document};
+use crate::output::json::{VERSION, document};
 
 const PERSONAS_NAMED: usize = 4;
 
@@ -26,14 +26,15 @@ impl Finding {
         }
         let flags =
             if self.flags.is_empty() { String::new() } else { format!(", with {}", self.flags) };
-        self.diagnostic.clone().help(format!("found in {names}{flags}"))
+        self.diagnostic.clone().with_help(format!("found in {names}{flags}"))
     }
 
     fn json(&self) -> Json {
         let diagnostic = &self.diagnostic;
-        let mut places = diagnostic.places.iter().map(|place| Place::from(&place.origin));
+        let mut places = diagnostic.places.iter().map(|place| place.origin.location());
         json!({
             "severity": if diagnostic.is_error() { "error" } else { "warning" },
+            "code": diagnostic.code(),
             "message": diagnostic.message,
             "help": diagnostic.help,
             "source": places.next(),

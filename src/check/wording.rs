@@ -4,8 +4,8 @@ use foldhash::{HashMap, HashSet};
 
 use crate::compose::Prompt;
 use crate::config::Cache;
-use crate::diagnostic::Diagnostic;
 use crate::diagnostic::wording::quoted;
+use crate::diagnostic::{Code, Diagnostic};
 
 pub(super) fn findings(prompt: &Prompt) -> Vec<Diagnostic> {
     repeats(prompt).chain(unexpanded(prompt)).chain(cached_clock(prompt)).collect()
@@ -16,13 +16,13 @@ fn repeats(prompt: &Prompt) -> impl Iterator<Item = Diagnostic> {
     prompt.blocks.iter().filter_map(move |block| {
         let earlier = *first.entry(block.content.trim()).or_insert(block);
         (earlier.slot != block.slot).then(|| {
-            Diagnostic::warning(format!(
-                "the prompt says the same text twice: {}",
-                quoted(&block.name())
-            ))
+            Diagnostic::warning(
+                Code::DuplicateText,
+                format!("the prompt says the same text twice: {}", quoted(&block.name())),
+            )
             .at(&block.entry.origin, "again")
             .at(&earlier.entry.origin, "first here")
-            .help("keep it in one file, and name that in `extends`")
+            .with_help("keep it in one file, and name that in `extends`")
         })
     })
 }
@@ -49,11 +49,12 @@ fn unexpanded(prompt: &Prompt) -> impl Iterator<Item = Diagnostic> {
         let origin =
             source.text.range_of(name).map_or(entry.origin.clone(), |span| source.at(span));
         Some(
-            Diagnostic::warning(format!(
-                "`{{{{ {name} }}}}` stays as written, as this entry is not a template"
-            ))
+            Diagnostic::warning(
+                Code::UnexpandedVariable,
+                format!("`{{{{ {name} }}}}` stays as written, as this entry is not a template"),
+            )
             .at(&origin, "not expanded")
-            .help("add `template = true` to the entry"),
+            .with_help("add `template = true` to the entry"),
         )
     })
 }
@@ -69,12 +70,12 @@ fn cached_clock(prompt: &Prompt) -> impl Iterator<Item = Diagnostic> {
         }
     }
     cached.into_iter().map(|(block, breakpoint)| {
-        Diagnostic::warning(format!(
-            "{} reads the clock at or before a cache breakpoint",
-            quoted(&block.name())
-        ))
+        Diagnostic::warning(
+            Code::CachedClock,
+            format!("{} reads the clock at or before a cache breakpoint", quoted(&block.name())),
+        )
         .at(&block.entry.origin, "changes with the time")
         .at(&breakpoint.entry.origin, "so this cache keeps missing")
-        .help("give it a `position` after the last breakpoint")
+        .with_help("give it a `position` after the last breakpoint")
     })
 }

@@ -4,7 +4,7 @@ use clap::Args;
 
 use super::flags::Compose;
 use super::{Console, Failure, Outcome, Status};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::store::apply;
 
 #[derive(Args)]
@@ -20,13 +20,15 @@ pub(super) struct Apply {
 impl Apply {
     pub fn run(self, console: &Console) -> Outcome {
         let folder = self.compose.conversation.as_ref().ok_or_else(|| {
-            Diagnostic::error("`apply` needs a conversation")
-                .help("pass `--conversation DIR`; a new folder starts one")
+            Diagnostic::error(Code::Usage, "`apply` needs a conversation")
+                .with_help("pass `--conversation DIR`; a new folder starts one")
         })?;
         if self.compose.at.is_some() {
-            let error =
-                Diagnostic::error("`apply` adds to the end of a conversation, so it takes no --at");
-            return Err(error.help("`promptc render --at N` shows an earlier step").into());
+            let error = Diagnostic::error(
+                Code::Usage,
+                "`apply` adds to the end of a conversation, so it takes no --at",
+            );
+            return Err(error.with_help("`promptc render --at N` shows an earlier step").into());
         }
         let (request, loader) = self.compose.open_without_conversation(&[])?;
         let (news, warnings) = apply(&loader.files.cwd.join(folder), &request, &loader)?;

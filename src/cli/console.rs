@@ -7,9 +7,10 @@ use anstream::stream::RawStream;
 use clap::ColorChoice;
 use terminal_size::{Width, terminal_size_of};
 
+use super::reporter::Reporter;
 use super::{Failure, Outcome};
 use crate::diagnostic::wording::{cause, counted, visible};
-use crate::diagnostic::{Diagnostic, Diagnostics, Reporter};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::output::Look;
 
 /// One broken file can hold thousands of faults, and the first few tell the story.
@@ -30,9 +31,11 @@ impl Console {
         output.write_all(result.as_bytes()).and_then(|()| output.flush()).map_err(|error| {
             match error.kind() {
                 io::ErrorKind::BrokenPipe => Failure::ClosedPipe,
-                _ => {
-                    Diagnostic::error(format!("cannot write the output: {}", cause(&error))).into()
-                }
+                _ => Diagnostic::error(
+                    Code::WriteFailed,
+                    format!("cannot write the output: {}", cause(&error)),
+                )
+                .into(),
             }
         })
     }

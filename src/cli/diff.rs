@@ -5,7 +5,7 @@ use clap::{Args, ValueEnum};
 use super::flags::Compose;
 use super::{Console, Outcome, Status};
 use crate::compile::{Request, compile};
-use crate::diagnostic::{Diagnostic, Diagnostics, Result};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::diff::{Differ, Presence, Subject, Survey, Times, ViewOptions, patch};
 use crate::load::{Loader, Overlay};
 use crate::output::json;
@@ -69,9 +69,11 @@ impl Diff {
                 }
             }
             (Some(_), _) => {
-                let error =
-                    Diagnostic::error("--rev compares one overlay with itself, and two were given");
-                return Err(error.help("put the others under it with --cfg").into());
+                let error = Diagnostic::error(
+                    Code::Usage,
+                    "--rev compares one overlay with itself, and two were given",
+                );
+                return Err(error.with_help("put the others under it with --cfg").into());
             }
         };
         let compared =

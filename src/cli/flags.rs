@@ -12,7 +12,7 @@ use crate::compose::Runtime;
 use crate::compose::runtime::{Clock, read_tool_list};
 use crate::config::{HistoryName, syntax};
 use crate::diagnostic::wording::cause;
-use crate::diagnostic::{Diagnostic, Diagnostics, Result};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::load::{Conversation, Loader, Overlay, Selection, Setup, user_root};
 use crate::origin::Source;
 use crate::source::{Files, Format};
@@ -120,8 +120,8 @@ impl Compose {
             .count()
             > 1
         {
-            return Err(Diagnostic::error("two flags both read standard input")
-                .help("give one of them a file"));
+            return Err(Diagnostic::error(Code::Usage, "two flags both read standard input")
+                .with_help("give one of them a file"));
         }
         self.key.as_deref().map(|key| HistoryName::validate("a key", key)).transpose()?;
 
@@ -162,14 +162,20 @@ impl Compose {
 pub(super) fn files() -> Result<Files> {
     let cwd = env::current_dir();
     cwd.map(Files::on_disk).map_err(|error| {
-        Diagnostic::error(format!("cannot find the current folder: {}", cause(&error)))
+        Diagnostic::error(
+            Code::ReadFailed,
+            format!("cannot find the current folder: {}", cause(&error)),
+        )
     })
 }
 
 /// A file or pipe that a flag names.
 pub(super) fn read_input(files: &Files, flag: &str, path: &Path) -> Result<Rc<Source>> {
     files.read_typed(path)?.ok_or_else(|| {
-        Diagnostic::error(format!("{flag} names {}, which does not exist", path.display()))
-            .help("the path is relative to the current folder; `-` is standard input")
+        Diagnostic::error(
+            Code::MissingFile,
+            format!("{flag} names {}, which does not exist", path.display()),
+        )
+        .with_help("the path is relative to the current folder; `-` is standard input")
     })
 }

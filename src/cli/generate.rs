@@ -12,7 +12,7 @@ use crate::compile::Request;
 use crate::compose::runtime::{Given, VarFlag};
 use crate::config::{HistoryName, Member, syntax};
 use crate::diagnostic::wording::{counted, listed};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::origin::Source;
 use crate::store::Generation;
 
@@ -87,8 +87,11 @@ impl Generate {
             return Ok(Status::Fine);
         }
         let total = counted(subjects.len(), "subject");
-        Err(Diagnostic::error(format!("{} of {total} failed: {}", failed.len(), listed(&failed)))
-            .into())
+        Err(Diagnostic::error(
+            Code::GenerateFailed,
+            format!("{} of {total} failed: {}", failed.len(), listed(&failed)),
+        )
+        .into())
     }
 }
 

@@ -10,8 +10,8 @@ use super::{Console, Outcome, Status};
 use crate::compile::replay;
 use crate::compose::Prompt;
 use crate::config::HistoryName;
-use crate::diagnostic::Diagnostic;
 use crate::diagnostic::wording::{counted, quoted};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::diff::{Comparison, Differ};
 use crate::load::{self, Conversation, Loader};
 use crate::output::{Page, style};
@@ -97,17 +97,18 @@ impl History {
         let (name, key) = (self.name.as_deref().unwrap_or_default(), self.key.as_deref());
         HistoryName::validate("a generator's name", name)?;
         key.map(|key| HistoryName::validate("a key", key)).transpose()?;
-        loader.ensure_settled()?;
+        loader.ensure_no_migration()?;
         let history = load::History::read(loader, name, key)?;
         history.require_key_if_keyed(loader, name, key)?;
         console.report_each(history.damage(0));
         if history.versions.is_empty() {
-            return Err(Diagnostic::error(format!(
-                "{} has no versions in {}",
-                quoted(name),
-                history.shown
-            ))
-            .help("`promptc generate` makes one; for a conversation, pass `--conversation DIR`")
+            return Err(Diagnostic::error(
+                Code::MissingVersion,
+                format!("{} has no versions in {}", quoted(name), history.shown),
+            )
+            .with_help(
+                "`promptc generate` makes one; for a conversation, pass `--conversation DIR`",
+            )
             .into());
         }
         if let [old, new] = self.diff[..] {

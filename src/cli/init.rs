@@ -5,8 +5,8 @@ use std::path::Path;
 use clap::Args;
 
 use super::{Console, Outcome, Status, flags};
-use crate::diagnostic::Diagnostic;
 use crate::diagnostic::wording::visible;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::source::{Kind, builtin, workspace};
 use crate::store::atomic;
 
@@ -33,16 +33,16 @@ pub(super) struct Init {}
 impl Init {
     pub fn run(self, console: &Console) -> Outcome {
         let files = flags::files()?;
-        workspace::ensure_settled(&files.cwd)?;
+        workspace::ensure_no_migration(&files.cwd)?;
         if files.is(Kind::File, &files.cwd.join(workspace::JP_CONFIG))
             && !Path::new(workspace::CONFIG).exists()
         {
-            return Err(Diagnostic::error(format!(
-                "this folder is a workspace already, by its {}",
-                workspace::JP_CONFIG
-            ))
-            .help("a promptc.toml would take that file's place; promptc reads it as it is")
-            .help("the built-in personas can be named here too: --cfg=builtin:reviewer")
+            return Err(Diagnostic::error(
+                Code::WorkspaceExists,
+                format!("this folder is a workspace already, by its {}", workspace::JP_CONFIG),
+            )
+            .with_help("a promptc.toml would take that file's place; promptc reads it as it is")
+            .with_help("the built-in personas can be named here too: --cfg=builtin:reviewer")
             .into());
         }
         let outer = workspace::around(&files, &files.cwd);

@@ -40,7 +40,7 @@ struct Row {
 impl List {
     pub fn run(self, console: &Console) -> Outcome {
         let loader = self.roots.loader()?;
-        loader.ensure_settled()?;
+        loader.ensure_no_migration()?;
         let rows: Vec<Row> = loader
             .catalog(Listing::Everything)?
             .iter()

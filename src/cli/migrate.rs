@@ -8,7 +8,7 @@ use indicatif::ProgressBar;
 use super::flags::{self, Roots};
 use super::{Console, Outcome, Status};
 use crate::diagnostic::wording::{counted, visible};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::diff::{Differ, patch};
 use crate::migrate::{Plan, Rewrite, Target};
 
@@ -127,10 +127,10 @@ impl Migrate {
             console.note("Afterwards, entries of equal position stand in layer order, so text added with `+=` follows the former sections.");
         }
         if totals.refused > 0 {
-            return Err(Diagnostic::error(format!(
-                "{} could not be converted",
-                counted(totals.refused, "folder")
-            ))
+            return Err(Diagnostic::error(
+                Code::MigrationRefused,
+                format!("{} could not be converted", counted(totals.refused, "folder")),
+            )
             .into());
         }
         Ok(Status::found_if(self.check && totals.files > 0))

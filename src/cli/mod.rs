@@ -14,6 +14,7 @@ mod list;
 mod migrate;
 mod reference;
 mod render;
+mod reporter;
 mod variables;
 
 use std::path::PathBuf;
@@ -24,7 +25,7 @@ use clap::{ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
 pub use console::Console;
 
 use crate::diagnostic::wording::cause;
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 
 /// A compiler for LLM system prompts: layer them, see what differs and why, hand them over whole
 #[derive(Parser)]
@@ -122,11 +123,10 @@ impl Cli {
     pub fn run(self, console: &Console) -> Outcome {
         if let Some(folder) = &self.folder {
             std::env::set_current_dir(folder).map_err(|error| {
-                Diagnostic::error(format!(
-                    "cannot change to {}: {}",
-                    folder.display(),
-                    cause(&error)
-                ))
+                Diagnostic::error(
+                    Code::ReadFailed,
+                    format!("cannot change to {}: {}", folder.display(), cause(&error)),
+                )
             })?;
         }
         match self.command {

@@ -5,8 +5,8 @@ use clap_complete::Shell;
 
 use super::{Cli, Console, Outcome, Status};
 use crate::config::schema::schema;
-use crate::diagnostic::Diagnostic;
 use crate::diagnostic::wording::quoted;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::output::json;
 
 #[derive(Args)]
@@ -55,7 +55,7 @@ impl Man {
         whole.build();
         let subject = self.command.map_or(Ok(&whole), |name| {
             whole.find_subcommand(&name).ok_or_else(|| {
-                Diagnostic::error(format!("there is no command {}", quoted(&name)))
+                Diagnostic::error(Code::Usage, format!("there is no command {}", quoted(&name)))
                     .suggest(&name, whole.get_subcommands().map(clap::Command::get_name))
             })
         })?;

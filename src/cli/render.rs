@@ -9,7 +9,7 @@ use super::{Console, Outcome, Status};
 use crate::compile::compile;
 use crate::config::syntax;
 use crate::diagnostic::wording::{quoted, shell_word};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::diff::{Differ, patch};
 use crate::handoff::warnings_for_file;
 use crate::limits;
@@ -79,18 +79,18 @@ impl Format {
 impl Render {
     pub fn run(self, console: &Console) -> Outcome {
         if let Some(name) = &self.stray {
-            let error = Diagnostic::error(format!(
-                "`render` takes overlays through --cfg, and got {}",
-                quoted(name)
-            ));
+            let error = Diagnostic::error(
+                Code::Usage,
+                format!("`render` takes overlays through --cfg, and got {}", quoted(name)),
+            );
             return Err(error
-                .help(format!("write `promptc render --cfg={}`", shell_word(name)))
+                .with_help(format!("write `promptc render --cfg={}`", shell_word(name)))
                 .into());
         }
         if self.request.is_some() && self.format.provider().is_none() {
-            let error = Diagnostic::error("--request needs a provider's --format");
+            let error = Diagnostic::error(Code::Usage, "--request needs a provider's --format");
             return Err(error
-                .help("add, for example, `--format anthropic` or `--format openai`")
+                .with_help("add, for example, `--format anthropic` or `--format openai`")
                 .into());
         }
         let (request, loader) = self.compose.open(self.request.as_deref().as_slice())?;
@@ -126,10 +126,13 @@ impl Render {
     fn keep_in(&self, path: &Path, result: &str, files: &Files, console: &Console) -> Outcome {
         let name = path.to_string_lossy();
         if files.find(&files.cwd.join(path))?.is_some_and(|found| files.was_read(&found.path)) {
-            return Err(Diagnostic::error(format!(
-                "{name} is one of the files that this prompt is made from"
-            ))
-            .help("writing it would destroy that text, or repeat it each time; choose another file")
+            return Err(Diagnostic::error(
+                Code::OutputIsInput,
+                format!("{name} is one of the files that this prompt is made from"),
+            )
+            .with_help(
+                "writing it would destroy that text, or repeat it each time; choose another file",
+            )
             .into());
         }
         let current = current_text(path);

@@ -8,8 +8,8 @@ use miette::{
     SourceCode, SourceSpan, SpanContents,
 };
 
-use super::wording::{shortened, visible};
-use super::{Diagnostic, Place, Severity};
+use crate::diagnostic::wording::{shortened, visible};
+use crate::diagnostic::{Diagnostic, Place, Severity};
 
 /// Bytes shown on each side of the fault. miette prints whole lines, and panics on a label far
 /// to the right, so it is only ever handed a window.

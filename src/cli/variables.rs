@@ -7,7 +7,7 @@ use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use super::flags::{CONTEXT, read_input};
 use crate::compose::runtime::{Given, VarFlag};
 use crate::config::{Assignment, Operator};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::origin::Source;
 use crate::source::{Files, Format};
 
@@ -32,7 +32,7 @@ impl Variables {
             });
             let assignment = assignment.ok_or_else(|| {
                 let forms = if *flag == FILE { "NAME=PATH" } else { "NAME=TEXT or NAME:=JSON" };
-                Diagnostic::error(format!("--{flag} takes {forms}"))
+                Diagnostic::error(Code::Usage, format!("--{flag} takes {forms}"))
                     .at(&source.whole(), "not in that form")
             })?;
             let path = Path::new(assignment.value.written());

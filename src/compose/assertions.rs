@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::{Block, Prompt};
 use crate::diagnostic::wording::quoted;
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::merge::Slot;
 use crate::origin::Located;
 use crate::text::Text;
@@ -33,12 +33,15 @@ pub(super) fn verify(prompt: &Prompt, diagnostics: &mut Diagnostics) {
                     if let Some(absence) = absence.filter(|absence| !absence.reason.is_own()) {
                         let (name, missing) = (quoted(&block.name()), quoted(other));
                         diagnostics.push(
-                            Diagnostic::warning(format!(
-                                "{name} asserts its place beside {missing}, which was dropped"
-                            ))
+                            Diagnostic::warning(
+                                Code::AssertedEntryDropped,
+                                format!(
+                                    "{name} asserts its place beside {missing}, which was dropped"
+                                ),
+                            )
                             .at(&other.origin, "asserted here")
                             .at(&absence.by, "dropped here")
-                            .help("its text may refer to an entry that is no longer there"),
+                            .with_help("its text may refer to an entry that is no longer there"),
                         );
                     }
                 }
@@ -62,17 +65,19 @@ fn breach(
         let moved = history.iter().skip(1).rfind(|patch| patch.fields.position.is_some());
         moved.map(|patch| patch.origin.clone())
     };
-    let mut error =
-        Diagnostic::error(format!("{name} must come {side} {other_name}, and does not"))
-            .at(&named.origin, "asserted here")
-            .at(
-                &placed_by(other).unwrap_or(other.entry.origin.clone()),
-                format!("{other_name} is at position {other_position}"),
-            );
+    let mut error = Diagnostic::error(
+        Code::AssertionFailed,
+        format!("{name} must come {side} {other_name}, and does not"),
+    )
+    .at(&named.origin, "asserted here")
+    .at(
+        &placed_by(other).unwrap_or(other.entry.origin.clone()),
+        format!("{other_name} is at position {other_position}"),
+    );
     if let Some(patch) = placed_by(block) {
         error = error.at(&patch, format!("{name} is moved to position {own_position}"));
     }
-    error.help(format!(
+    error.with_help(format!(
         "{name} is at position {own_position}; change a `position`, as assertions never reorder"
     ))
 }

@@ -2,7 +2,7 @@
 
 use super::Block;
 use crate::config::Entry;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::limits;
 
 /// Writes the whole text, and tells each block where it stands.
@@ -14,8 +14,11 @@ pub(super) fn write_all(blocks: &mut [Block]) -> Result<String> {
         pieces(&block.entry, &block.content, |piece| size += piece.len());
         if size > limits::PROMPT_BYTES {
             let limit = limits::in_mib(limits::PROMPT_BYTES);
-            return Err(Diagnostic::error(format!("the prompt is over the limit of {limit}"))
-                .at(&block.entry.origin, "this entry passes it"));
+            return Err(Diagnostic::error(
+                Code::TooLarge,
+                format!("the prompt is over the limit of {limit}"),
+            )
+            .at(&block.entry.origin, "this entry passes it"));
         }
     }
     let mut text = String::with_capacity(size);

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::{Prompt, Runtime};
 use crate::diagnostic::wording::{counted, grouped, quoted};
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 
 pub const TOKENIZER: &str = "o200k_base";
 const LARGEST_SHOWN: usize = 5;
@@ -25,24 +25,28 @@ pub(super) fn verify(prompt: &Prompt, runtime: &Runtime, diagnostics: &mut Diagn
     if total <= budget {
         return;
     }
-    let mut error = Diagnostic::error(format!(
-        "the prompt has {} ({TOKENIZER}), over the budget of {}",
-        counted(total, "token"),
-        grouped(budget)
-    ))
-    .help("the largest entries:");
+    let mut error = Diagnostic::error(
+        Code::OverBudget,
+        format!(
+            "the prompt has {} ({TOKENIZER}), over the budget of {}",
+            counted(total, "token"),
+            grouped(budget)
+        ),
+    )
+    .with_help("the largest entries:");
     let mut sizes: Vec<_> =
         prompt.blocks.iter().map(|block| (tokens(prompt.text_of(block)), block)).collect();
     sizes.sort_by_key(|(size, _)| Reverse(*size));
     for (size, block) in sizes.into_iter().take(LARGEST_SHOWN) {
-        error = error.help(format!(
+        error = error.with_help(format!(
             "{:>9}  {}  {}",
             grouped(size),
             quoted(&block.name()),
             block.entry.origin
         ));
     }
-    error = error.help("nothing is cut to fit: shorten them, use --without, or raise the budget");
+    error =
+        error.with_help("nothing is cut to fit: shorten them, use --without, or raise the budget");
     diagnostics.push(match stated {
         Some(budget) if runtime.tolerates_stated_budget => {
             error.at(&budget.origin, "the budget").into_warning()

@@ -6,7 +6,7 @@ use super::runtime::{Evaluator, as_template};
 use super::{Block, Mode, Runtime, block};
 use crate::config::{Body, Entry, HistoryName, Separator, Settings};
 use crate::diagnostic::wording::quoted;
-use crate::diagnostic::{Diagnostic, Diagnostics, Result};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::load::{History, Loader};
 use crate::merge::{Reason, Slot};
 use crate::origin::Located;
@@ -27,7 +27,7 @@ pub(super) fn fill(
     let mut filler = Filler { settings, runtime, loader, evaluator: None, diagnostics };
     if is_needed && runtime.mode != Mode::Literal {
         filler.evaluator = Some(Evaluator::new(settings, runtime, loader, filler.diagnostics));
-        filler.diagnostics.checkpoint()?;
+        filler.diagnostics.stop_on_error()?;
         filler.warn_of_unused_flags(entries());
     }
 
@@ -36,7 +36,7 @@ pub(super) fn fill(
         let slot = &mut slots[index];
         let outcome = filler.content_of(slot);
         let uses_clock = filler.evaluator.as_ref().is_some_and(Evaluator::take_clock_use);
-        if let Some(Some(content)) = filler.diagnostics.keep(outcome) {
+        if let Some(Some(content)) = filler.diagnostics.ok_or_report(outcome) {
             let (entry, separator) = (Rc::clone(&slot.entry), Separator::Paragraph);
             blocks.push(Block {
                 entry,
@@ -54,7 +54,7 @@ pub(super) fn fill(
             break;
         }
     }
-    diagnostics.checkpoint()?;
+    diagnostics.stop_on_error()?;
     Ok(blocks)
 }
 
@@ -102,9 +102,9 @@ impl Filler<'_> {
         let expanded = evaluator.expand(&written, &entry.origin.source)?;
         match entry.tag() {
             Some(tag) if entry.is_raw() && block::closes(tag, &expanded) => {
-                Err(Diagnostic::error(format!("this entry's text would close its own tag, {}", quoted(tag)))
+                Err(Diagnostic::error(Code::TagClosedEarly, format!("this entry's text would close its own tag, {}", quoted(tag)))
                     .at(&entry.origin, "`raw`, so nothing shields a value")
-                    .help("drop `raw = true`, and the text is wrapped in CDATA; or pass the value through `| escape`"))
+                    .with_help("drop `raw = true`, and the text is wrapped in CDATA; or pass the value through `| escape`"))
             }
             _ => Ok(expanded.into()),
         }
@@ -121,7 +121,7 @@ impl Filler<'_> {
                 None => Err(self
                     .loader
                     .missing(path)
-                    .help("if it may be missing, add `optional = true`")),
+                    .with_help("if it may be missing, add `optional = true`")),
             },
         }
     }
@@ -158,13 +158,13 @@ impl Filler<'_> {
         } else {
             "and the entry has no fallback text"
         };
-        let none = Diagnostic::error(format!(
-            "`{name}` has no generated version in {}, {outcome}",
-            history.shown
-        ))
+        let none = Diagnostic::error(
+            Code::MissingVersion,
+            format!("`{name}` has no generated version in {}, {outcome}", history.shown),
+        )
         .at(&wanted.origin, "asked for here")
         .suggest(name, self.settings.generators.keys().map(|known| &**known))
-        .help(format!("`promptc generate {name}{for_key} -- PROGRAM` makes one"));
+        .with_help(format!("`promptc generate {name}{for_key} -- PROGRAM` makes one"));
         if !has_fallback {
             return Err(none);
         }

@@ -14,7 +14,7 @@ pub use order::LEADING_POSITION;
 pub use prompt::{Block, Prompt};
 pub use runtime::{Mode, Runtime};
 
-use crate::diagnostic::{Diagnostic, Diagnostics, Result};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::load::{Loader, Step};
 use crate::merge::Merged;
 
@@ -35,8 +35,8 @@ pub fn compose(
     repeats::drop_duplicates(&mut blocks, &mut slots, dedup);
     repeats::drop_held(&mut blocks, &mut slots, &mut diagnostics);
     order::join(&mut blocks, &slots);
-    let text = diagnostics.keep(block::write_all(&mut blocks)).unwrap_or_default();
-    diagnostics.checkpoint()?;
+    let text = diagnostics.ok_or_report(block::write_all(&mut blocks)).unwrap_or_default();
+    diagnostics.stop_on_error()?;
 
     let mut prompt =
         Prompt { text, blocks, slots, steps, settings, warnings: Diagnostics::default() };
@@ -44,7 +44,7 @@ pub fn compose(
         assertions::verify(&prompt, &mut diagnostics);
         budget::verify(&prompt, runtime, &mut diagnostics);
     }
-    diagnostics.checkpoint()?;
+    diagnostics.stop_on_error()?;
     prompt.warnings = diagnostics;
     Ok(prompt)
 }
@@ -53,10 +53,14 @@ impl Prompt {
     /// The warning for a command that is about to hand over nothing.
     pub fn emptiness(&self) -> Option<Diagnostic> {
         self.text.is_empty().then(|| {
-            Diagnostic::warning("the prompt is empty").help(match self.slots.is_empty() {
-                true => "name a persona with --cfg, or write a base prompt in personas/default.md",
-                false => "`promptc explain` says why each entry is left out",
-            })
+            Diagnostic::warning(Code::EmptyPrompt, "the prompt is empty").with_help(
+                match self.slots.is_empty() {
+                    true => {
+                        "name a persona with --cfg, or write a base prompt in personas/default.md"
+                    }
+                    false => "`promptc explain` says why each entry is left out",
+                },
+            )
         })
     }
 }

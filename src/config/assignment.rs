@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::reader::{Dialect, Reader};
 use super::{Layer, List, Member, Node, Strategy, Value, syntax};
-use crate::diagnostic::{Diagnostic, Diagnostics, Result};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::limits;
 use crate::origin::{Origin, Source};
 
@@ -52,7 +52,7 @@ impl Assignment {
             Operator::AddText => Node { origin, value: Value::Text(text) },
             Operator::Json | Operator::AddJson => {
                 syntax::json::parse(&origin).map_err(|error| {
-                    error.help("`:=` takes JSON; for text as it stands, use `=` or `+=`")
+                    error.with_help("`:=` takes JSON; for text as it stands, use `=` or `+=`")
                 })?
             }
         };
@@ -72,12 +72,14 @@ impl Assignment {
         let names: Vec<&str> = self.key.written().split('.').collect();
         if self.adds() && names.first() == Some(&"vars") {
             diagnostics.push(
-                Diagnostic::error("a variable cannot be appended to")
+                Diagnostic::error(Code::Usage, "a variable cannot be appended to")
                     .at(&self.key, "here")
-                    .help("set its whole value, with `=` or `:=`"),
+                    .with_help("set its whole value, with `=` or `:=`"),
             );
         }
-        let Some(mut node) = diagnostics.keep(self.node()) else { return Layer::empty(source) };
+        let Some(mut node) = diagnostics.ok_or_report(self.node()) else {
+            return Layer::empty(source);
+        };
         for name in names.iter().rev() {
             let key = source.at_part(name).holding(source.text.share(name));
             node = Node {

@@ -8,7 +8,7 @@ use serde_untagged::UntaggedEnumVisitor;
 use super::reader::{Dialect, Reader};
 use super::{HistoryName, Member, Node, Value, keys};
 use crate::diagnostic::wording::{quoted, shortened};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::origin::{Located, Origin};
 use crate::text::Text;
 
@@ -197,9 +197,12 @@ impl Fields {
     pub(super) fn set(&mut self, member: &Member) -> Result<()> {
         match member.name() {
             "content" | "file" if self.body.is_some() => {
-                return Err(Diagnostic::error("an entry takes its text from one place, not two")
-                    .at(&member.key.origin, "a second text")
-                    .help("keep one of `content` and `file`, or make two entries"));
+                return Err(Diagnostic::error(
+                    Code::ConflictingKeys,
+                    "an entry takes its text from one place, not two",
+                )
+                .at(&member.key.origin, "a second text")
+                .with_help("keep one of `content` and `file`, or make two entries"));
             }
             "content" => self.body = Some(Body::Content(member.text()?)),
             "file" => self.body = Some(Body::File(member.text()?)),
@@ -229,9 +232,12 @@ pub(super) fn condition(member: &Member) -> Result<Located<Text>> {
 fn tag(member: &Member) -> Result<Text> {
     let tag = member.label()?;
     if tag.contains(['<', '>', '\n', '\r']) {
-        return Err(Diagnostic::error(format!("{} cannot be a tag", quoted(&tag)))
-            .at(&member.node.origin, "holds `<`, `>` or a line break")
-            .help("give the name alone: promptc writes the brackets"));
+        return Err(Diagnostic::error(
+            Code::InvalidValue,
+            format!("{} cannot be a tag", quoted(&tag)),
+        )
+        .at(&member.node.origin, "holds `<`, `>` or a line break")
+        .with_help("give the name alone: promptc writes the brackets"));
     }
     Ok(tag)
 }
@@ -249,9 +255,12 @@ pub(super) fn read(reader: &mut Reader<'_>, node: &Node) -> Option<Entry> {
     let whole = reader.fields(node, ("an entry", keys::ENTRY), |reader, member| {
         match (reader.dialect, member.name()) {
             (Dialect::Stored, "file") => reader.diagnostics.push(
-                Diagnostic::warning("a stored entry names a file, which is not read")
-                    .at(&member.key.origin, "left out")
-                    .help("store the text itself, as `content`"),
+                Diagnostic::warning(
+                    Code::IgnoredKey,
+                    "a stored entry names a file, which is not read",
+                )
+                .at(&member.key.origin, "left out")
+                .with_help("store the text itself, as `content`"),
             ),
             (Dialect::Stored, "generated" | "template" | "when") => {}
             _ => entry.fields.set(member)?,
@@ -261,9 +270,9 @@ pub(super) fn read(reader: &mut Reader<'_>, node: &Node) -> Option<Entry> {
     let usable = entry.has_text() || entry.id().is_some();
     if whole && !usable && reader.dialect != Dialect::Stored {
         reader.report(
-            Diagnostic::error("this entry has no text")
+            Diagnostic::error(Code::MissingKey, "this entry has no text")
                 .at(&node.origin, "no `content`, `file` or `generated`")
-                .help("give it text, or the `id` of an earlier entry to patch"),
+                .with_help("give it text, or the `id` of an earlier entry to patch"),
         );
     }
     (whole && usable).then_some(entry)

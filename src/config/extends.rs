@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::reader::Reader;
 use super::{Node, Value, keys};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::origin::Located;
 use crate::text::Text;
 
@@ -30,7 +30,7 @@ fn read_one(reader: &mut Reader<'_>, node: &Node) -> Option<Extend> {
     const WHAT: &str = "an item of `extends`";
     let (mut path, mut after, mut optional) = (None, false, false);
     if !matches!(node.value, Value::Table(_)) {
-        return Some(Extend { path: reader.keep(node.label(WHAT))?, after, optional });
+        return Some(Extend { path: reader.ok_or_report(node.label(WHAT))?, after, optional });
     }
     let whole = reader.fields(node, (WHAT, keys::EXTEND), |_, member| {
         match member.name() {
@@ -41,7 +41,10 @@ fn read_one(reader: &mut Reader<'_>, node: &Node) -> Option<Extend> {
         Ok(())
     });
     if whole && path.is_none() {
-        reader.report(Diagnostic::error(format!("{WHAT} needs a `path`")).at(&node.origin, "here"));
+        reader.report(
+            Diagnostic::error(Code::MissingKey, format!("{WHAT} needs a `path`"))
+                .at(&node.origin, "here"),
+        );
     }
     Some(Extend { path: path.filter(|_| whole)?, after, optional })
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::entry::{Entry, condition};
 use super::reader::{Dialect, Reader};
 use super::{Node, keys};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 
 const TAG: &str = "instruction";
 
@@ -45,9 +45,9 @@ fn example(reader: &mut Reader<'_>, node: &Node, into: &mut String) {
     let [good, bad, reason] = ["good", "bad", "reason"].map(|key| node.get(key)?.as_text());
     let (Some(good), Some(bad)) = (good, bad) else {
         return reader.report(
-            Diagnostic::error("an example needs both `good` and `bad`")
+            Diagnostic::error(Code::MissingKey, "an example needs both `good` and `bad`")
                 .at(&node.origin, "one is missing")
-                .help("add it, or write the example as a string"),
+                .with_help("add it, or write the example as a string"),
         );
     };
     into.extend(["\nGood: ", good, "\nBad: ", bad, "\n"]);

@@ -9,7 +9,7 @@ use super::{
     Entry, Extend, List, Member, Node, Settings, Update, extends, keys, markdown, slips, syntax,
 };
 use crate::diagnostic::wording::{listed, quoted};
-use crate::diagnostic::{Diagnostic, Diagnostics, Result};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::origin::{Located, Source};
 use crate::source::Format;
 use crate::text::Text;
@@ -49,7 +49,7 @@ impl Layer {
             Format::Toml => syntax::toml::parse(source, |key| keys::FOREIGN_TOP.contains(&key)),
             _ => syntax::parse(source, format),
         };
-        match diagnostics.keep(document) {
+        match diagnostics.ok_or_report(document) {
             Some(document) => Layer::read(&mut Reader::new(Dialect::File, diagnostics), &document),
             None => Layer::empty(source),
         }
@@ -60,7 +60,7 @@ impl Layer {
         let mut layer = Layer::empty(&assistant.origin.source);
         let reader = &mut Reader::new(Dialect::Stored, diagnostics);
         if !assistant.is_null() {
-            let members = reader.keep(assistant.table("`assistant`")).unwrap_or_default();
+            let members = reader.ok_or_report(assistant.table("`assistant`")).unwrap_or_default();
             let ours = |member: &&Member| {
                 member.name() == "remove" || List::of_key(member.name()).is_some()
             };
@@ -88,10 +88,12 @@ impl Layer {
     pub(super) fn read(reader: &mut Reader<'_>, document: &Node) -> Self {
         let mut layer = Layer::empty(&document.origin.source);
         if !document.is_null() {
-            for member in reader.keep(document.table("a configuration file")).unwrap_or_default() {
+            for member in
+                reader.ok_or_report(document.table("a configuration file")).unwrap_or_default()
+            {
                 if TOP_LEVEL.admits(reader, member) {
                     let outcome = layer.set(reader, member);
-                    reader.keep(outcome);
+                    reader.ok_or_report(outcome);
                 }
             }
         }
@@ -138,7 +140,7 @@ impl Layer {
     ) {
         for member in members.filter(|member| !member.node.is_null()) {
             let outcome = self.set_assistant(reader, member);
-            reader.keep(outcome);
+            reader.ok_or_report(outcome);
         }
         self.updates.sort_by_key(|update| update.list);
     }
@@ -148,11 +150,12 @@ impl Layer {
             (Some(list), _) => {
                 if let Some(first) = self.update(list) {
                     return Err(Diagnostic::error(
+                        Code::ConflictingKeys,
                         "`system_prompt` is an alias of `system_prompts`, and both are set",
                     )
                     .at(&member.key.origin, "set again")
                     .at(&first.key.origin, "set here")
-                    .help("put both texts in one `system_prompts` list"));
+                    .with_help("put both texts in one `system_prompts` list"));
                 }
                 self.updates.push(Update::read(reader, list, member));
             }
@@ -173,10 +176,13 @@ impl Layer {
                 && let Some(first) = seen.insert(id, &entry.origin)
             {
                 reader.report(
-                    Diagnostic::error(format!("the id {} is used twice in one file", quoted(id)))
-                        .at(&entry.origin, "this would overwrite the first")
-                        .at(first, "first used here")
-                        .help("give each entry an id of its own"),
+                    Diagnostic::error(
+                        Code::DuplicateId,
+                        format!("the id {} is used twice in one file", quoted(id)),
+                    )
+                    .at(&entry.origin, "this would overwrite the first")
+                    .at(first, "first used here")
+                    .with_help("give each entry an id of its own"),
                 );
             }
         }
@@ -216,8 +222,11 @@ impl Level {
             reader.report(self.stray(member));
         } else if reader.dialect == Dialect::CommandLine {
             reader.report(
-                Diagnostic::warning(format!("`{}{name}` has no effect on the prompt", self.prefix))
-                    .at(&member.key.origin, "one of JP's keys, which promptc ignores"),
+                Diagnostic::warning(
+                    Code::IgnoredKey,
+                    format!("`{}{name}` has no effect on the prompt", self.prefix),
+                )
+                .at(&member.key.origin, "one of JP's keys, which promptc ignores"),
             );
         }
         false
@@ -227,28 +236,30 @@ impl Level {
         let name = member.name();
         let full_name = quoted(&format!("{}{name}", self.prefix));
         let other = if self.prefix.is_empty() { &ASSISTANT } else { &TOP_LEVEL };
-        let unknown = Diagnostic::error(format!("unknown key {full_name}"));
+        let unknown = Diagnostic::error(Code::UnknownKey, format!("unknown key {full_name}"));
         let origin = &member.key.origin;
         let elsewhere = other.names().find(|known| *known == name);
         if let Some(meant) = keys::misspelt(name, self.names()).filter(|_| elsewhere.is_none()) {
             let meant = if meant == keys::ALIAS { keys::PROMPTS } else { meant };
-            return unknown.at(origin, "unknown key").help(format!("did you mean `{meant}`?"));
+            return unknown.at(origin, "unknown key").with_help(format!("did you mean `{meant}`?"));
         }
         let long_names = other.names().filter(|known| known.len() >= 8);
         match elsewhere.or_else(|| keys::misspelt(name, long_names)) {
-            Some(meant) => Diagnostic::error(format!("{full_name} is at the wrong level"))
-                .at(origin, "not a key here")
-                .help(match other.prefix {
-                    "" => format!(
-                        "`{meant}` is a top-level key: in TOML, put it above the first [header]"
-                    ),
-                    prefix => format!("write `{prefix}{meant}`"),
-                }),
+            Some(meant) => {
+                Diagnostic::error(Code::MisplacedKey, format!("{full_name} is at the wrong level"))
+                    .at(origin, "not a key here")
+                    .with_help(match other.prefix {
+                        "" => format!(
+                            "`{meant}` is a top-level key: in TOML, put it above the first [header]"
+                        ),
+                        prefix => format!("write `{prefix}{meant}`"),
+                    })
+            }
             None if name.starts_with("assistant.") => unknown
                 .at(origin, "one key with a dot in it")
-                .help("nest the keys: `assistant` holds the rest"),
+                .with_help("nest the keys: `assistant` holds the rest"),
             None => (unknown.into_warning().at(origin, "ignored"))
-                .help(format!("the keys here are {}", listed(keys::names(self.own)))),
+                .with_help(format!("the keys here are {}", listed(keys::names(self.own)))),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::entry::{Body, Entry, Fields};
 use super::reader::{Dialect, Reader};
 use super::{Layer, List, Member, Node, Update, Value, keys, syntax};
-use crate::diagnostic::{Diagnostic, Diagnostics, Result};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::origin::Source;
 use crate::source::Format;
 
@@ -16,7 +16,7 @@ const LAYER_KEYS: [&str; 4] = ["extends", "remove", "vars", "description"];
 pub(super) fn read(source: &Rc<Source>, format: Format, diagnostics: &mut Diagnostics) -> Layer {
     let mut layer = Layer::empty(source);
     let found = if format == Format::Markdown { front_matter(source) } else { Ok(None) };
-    let Some(found) = diagnostics.keep(found) else { return layer };
+    let Some(found) = diagnostics.ok_or_report(found) else { return layer };
     let (matter, body) = found.map_or((None, &*source.text), |(matter, body)| (Some(matter), body));
 
     let body = source.at_part(body).holding(source.text.share(body));
@@ -54,24 +54,29 @@ fn read_matter(matter: &Node, layer: &mut Layer, fields: &mut Fields, reader: &m
             name if LAYER_KEYS.contains(&name) => layer.set(reader, member),
             name if keys::holds(keys::ENTRY, name) => fields.set(member),
             "tags" => Ok(()),
-            "assistant" | keys::PROMPTS | keys::ALIAS | keys::RETIRED => {
-                Err(Diagnostic::error(format!("{} has no place in front matter", member.subject()))
-                    .at(&member.key.origin, "not part of the prompt")
-                    .help("a Markdown file's text goes below the second `---`"))
-            }
+            "assistant" | keys::PROMPTS | keys::ALIAS | keys::RETIRED => Err(Diagnostic::error(
+                Code::MisplacedKey,
+                format!("{} has no place in front matter", member.subject()),
+            )
+            .at(&member.key.origin, "not part of the prompt")
+            .with_help("a Markdown file's text goes below the second `---`")),
             name => match keys::misspelt(name, keys::names(keys::ENTRY).chain(LAYER_KEYS)) {
-                Some(meant) => Err(Diagnostic::error(format!("unknown key {}", member.subject()))
-                    .at(&member.key.origin, "unknown key")
-                    .help(format!("did you mean `{meant}`?"))),
-                None if reads_as_prose(member) => {
-                    Err(Diagnostic::error("a sentence between `---` lines is read as front matter")
-                        .at(&member.key.origin, "not part of the prompt")
-                        .help("to keep it as text, move it below the second `---`"))
-                }
+                Some(meant) => Err(Diagnostic::error(
+                    Code::UnknownKey,
+                    format!("unknown key {}", member.subject()),
+                )
+                .at(&member.key.origin, "unknown key")
+                .with_help(format!("did you mean `{meant}`?"))),
+                None if reads_as_prose(member) => Err(Diagnostic::error(
+                    Code::ProseInFrontMatter,
+                    "a sentence between `---` lines is read as front matter",
+                )
+                .at(&member.key.origin, "not part of the prompt")
+                .with_help("to keep it as text, move it below the second `---`")),
                 None => Ok(()),
             },
         };
-        reader.keep(outcome);
+        reader.ok_or_report(outcome);
     }
 }
 

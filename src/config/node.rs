@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Number, Value as Json};
 
 use crate::diagnostic::wording::quoted;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::origin::{Located, Origin};
 use crate::text::Text;
 
@@ -91,13 +91,16 @@ impl Node {
             Value::List(_) => "a list".to_owned(),
             Value::Table(_) => "a table".to_owned(),
         };
-        let error = Diagnostic::error(format!("{subject} must be {wanted}, not {found}"))
-            .at(&self.origin, format!("expected {wanted}"));
+        let error = Diagnostic::error(
+            Code::InvalidValue,
+            format!("{subject} must be {wanted}, not {found}"),
+        )
+        .at(&self.origin, format!("expected {wanted}"));
         match self.value {
             Value::Bool(_) | Value::Number(_) if wanted.contains("text") => {
-                error.help("put it in quotes")
+                error.with_help("put it in quotes")
             }
-            Value::Word(_) if wanted.contains("table") => error.help("write `KEY:=JSON`"),
+            Value::Word(_) if wanted.contains("table") => error.with_help("write `KEY:=JSON`"),
             _ => error,
         }
     }
@@ -179,7 +182,7 @@ impl Member {
             let choices = wanted.split('"').skip(1).step_by(2);
             match self.node.as_text() {
                 Some(text) if serde_json::from_str::<T>(text).is_ok() => {
-                    error.help("write it without quotes")
+                    error.with_help("write it without quotes")
                 }
                 Some(text) => error.suggest(text, choices),
                 None => error,

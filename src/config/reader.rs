@@ -3,7 +3,7 @@
 use super::keys::{self, Key};
 use super::{Member, Node};
 use crate::diagnostic::wording::{listed, quoted};
-use crate::diagnostic::{Diagnostic, Diagnostics, Result};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Dialect {
@@ -31,12 +31,14 @@ impl<'a> Reader<'a> {
     pub fn report(&mut self, fault: Diagnostic) {
         self.faults += 1;
         self.diagnostics.push(match self.dialect {
-            Dialect::FrontMatter => fault.into_warning().help("this front matter key is ignored"),
+            Dialect::FrontMatter => {
+                fault.into_warning().with_help("this front matter key is ignored")
+            }
             _ => fault,
         });
     }
 
-    pub fn keep<T>(&mut self, result: Result<T>) -> Option<T> {
+    pub fn ok_or_report<T>(&mut self, result: Result<T>) -> Option<T> {
         result.map_err(|fault| self.report(fault)).ok()
     }
 
@@ -49,7 +51,7 @@ impl<'a> Reader<'a> {
         mut read: impl FnMut(&mut Self, &Member) -> Result<()>,
     ) -> bool {
         let faults_before = self.faults;
-        let members = self.keep(table.table(what)).unwrap_or_default();
+        let members = self.ok_or_report(table.table(what)).unwrap_or_default();
         for member in members {
             if !keys::holds(known, member.name()) {
                 if self.dialect != Dialect::Stored {
@@ -57,7 +59,7 @@ impl<'a> Reader<'a> {
                 }
             } else if !member.node.is_null() {
                 let outcome = read(self, member);
-                self.keep(outcome);
+                self.ok_or_report(outcome);
             }
         }
         self.faults == faults_before
@@ -66,17 +68,20 @@ impl<'a> Reader<'a> {
 
 fn unknown(member: &Member, what: &str, known: &'static [Key]) -> Diagnostic {
     let name = member.name();
-    let error = Diagnostic::error(format!("unknown key {} in {what}", quoted(name)))
-        .at(&member.key.origin, "unknown key");
+    let error =
+        Diagnostic::error(Code::UnknownKey, format!("unknown key {} in {what}", quoted(name)))
+            .at(&member.key.origin, "unknown key");
     if let Some(meant) = keys::misspelt(name, keys::names(known)) {
-        error.help(format!("did you mean `{meant}`?"))
+        error.with_help(format!("did you mean `{meant}`?"))
     } else if keys::holds(keys::TOP, name) {
-        error.help(format!("`{name}` is a top-level key: in TOML, put it above the first [header]"))
+        error.with_help(format!(
+            "`{name}` is a top-level key: in TOML, put it above the first [header]"
+        ))
     } else if keys::holds(keys::ASSISTANT, name) {
-        error.help(format!("`{name}` belongs directly under `assistant`"))
+        error.with_help(format!("`{name}` belongs directly under `assistant`"))
     } else if name.contains(' ') || name.starts_with(char::is_uppercase) {
-        error.help("in YAML, text that holds `: ` must be in quotes")
+        error.with_help("in YAML, text that holds `: ` must be in quotes")
     } else {
-        error.help(format!("{what} takes {}", listed(keys::names(known))))
+        error.with_help(format!("{what} takes {}", listed(keys::names(known))))
     }
 }

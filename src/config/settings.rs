@@ -7,7 +7,7 @@ use super::entry::condition;
 use super::reader::Reader;
 use super::{Member, Node, Value, keys};
 use crate::diagnostic::wording::quoted;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::origin::{Located, Origin};
 use crate::text::Text;
 
@@ -73,8 +73,8 @@ impl HistoryName {
         if !name.is_empty() && !name.starts_with('.') && name.chars().all(allowed) {
             return Ok(());
         }
-        Err(Diagnostic::error(format!("{} cannot be {what}", quoted(name)))
-            .help("use only letters, digits, `_`, `-` and `.`, and do not start with `.`"))
+        Err(Diagnostic::error(Code::InvalidValue, format!("{} cannot be {what}", quoted(name)))
+            .with_help("use only letters, digits, `_`, `-` and `.`, and do not start with `.`"))
     }
 
     pub(super) fn read(member: &Member) -> Result<Located<HistoryName>> {
@@ -161,6 +161,7 @@ impl Settings {
                     }
                     "choices" if member.node.items().is_empty() => {
                         return Err(Diagnostic::error(
+                            Code::InvalidValue,
                             "`choices` is empty, so no value is allowed",
                         )
                         .at(&member.node.origin, "list the values, or leave the key out"));
@@ -194,7 +195,10 @@ impl Settings {
         match name {
             Some(name) => self.overlay_tool(&name, &tool),
             None if whole => {
-                reader.report(Diagnostic::error("a tool needs a `name`").at(&node.origin, "here"));
+                reader.report(
+                    Diagnostic::error(Code::MissingKey, "a tool needs a `name`")
+                        .at(&node.origin, "here"),
+                );
             }
             None => {}
         }
@@ -203,7 +207,7 @@ impl Settings {
     pub(super) fn read_generator(&mut self, reader: &mut Reader<'_>, declared: &Member) {
         let origin = declared.key.origin.clone();
         let valid = HistoryName::validate("a generator's name", declared.name());
-        reader.keep(valid.map_err(|error| error.at(&origin, "here")));
+        reader.ok_or_report(valid.map_err(|error| error.at(&origin, "here")));
         let mut generator = Generator { origin, prompt: None, sections: None, length: None };
         reader.fields(&declared.node, ("a generator", keys::GENERATOR), |_, member| {
             match member.name() {
@@ -213,7 +217,10 @@ impl Settings {
                     const WANTED: &str = "[least, most] characters, in that order";
                     let (least, most) = member.scalar(WANTED)?;
                     if least > most {
-                        return Err(member.node.mismatch("`length`", WANTED));
+                        return Err(Diagnostic {
+                            code: Code::InvalidRange,
+                            ..member.node.mismatch("`length`", WANTED)
+                        });
                     }
                     generator.length = Some(member.node.origin.holding((least, most)));
                 }

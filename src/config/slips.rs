@@ -1,7 +1,7 @@
 //! Files that are valid, but lose text through a slip that their format invites.
 
 use super::{Body, Layer, List, Member, Node, keys};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 
 pub(super) fn find(document: &Node, layer: &Layer) -> Vec<Diagnostic> {
     swallowed_keys(document).chain(cut_by_comments(layer)).collect()
@@ -20,12 +20,15 @@ fn swallowed_keys(document: &Node) -> impl Iterator<Item = Diagnostic> {
         keys::FOREIGN_ASSISTANT.iter().filter_map(|name| document.get("assistant")?.get(name));
     vars.chain(foreign.flat_map(Node::members).filter(move |member| is_prompt(member))).map(
         |member| {
-            Diagnostic::warning(format!(
-                "{} is inside another table, where it does nothing for the prompt",
-                member.subject()
-            ))
+            Diagnostic::warning(
+                Code::MisplacedKey,
+                format!(
+                    "{} is inside another table, where it does nothing for the prompt",
+                    member.subject()
+                ),
+            )
             .at(&member.key.origin, "not read as a key of the prompt")
-            .help("in TOML, a key belongs to the last [header] above it: move it up")
+            .with_help("in TOML, a key belongs to the last [header] above it: move it up")
         },
     )
 }
@@ -38,11 +41,14 @@ fn cut_by_comments(layer: &Layer) -> impl Iterator<Item = Diagnostic> {
         let comment = source.text.get(end..)?.strip_prefix(" #")?;
         (comment.starts_with(char::is_alphanumeric) && content.origin.written() == &***content)
             .then(|| {
-                Diagnostic::warning("YAML takes the rest of this line for a comment")
-                    .at(&source.at(end + 1..end + 2), "the text ends here")
-                    .help(
-                        "put the text in quotes; or, if it is a comment, put a space after the `#`",
-                    )
+                Diagnostic::warning(
+                    Code::CutByComment,
+                    "YAML takes the rest of this line for a comment",
+                )
+                .at(&source.at(end + 1..end + 2), "the text ends here")
+                .with_help(
+                    "put the text in quotes; or, if it is a comment, put a space after the `#`",
+                )
             })
     })
 }

@@ -7,7 +7,7 @@ use serde_untagged::UntaggedEnumVisitor;
 
 use super::reader::Reader;
 use super::{Entry, Member, Node, Value, entry, instruction, keys};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::origin::Located;
 use crate::text::Text;
 
@@ -135,7 +135,7 @@ impl Update {
     pub(super) fn read(reader: &mut Reader<'_>, list: List, member: &Member) -> Update {
         let mut update = Update::appending(list, member.key.clone());
         let node = &member.node;
-        match reader.keep(is_merge_table(list, node)) {
+        match reader.ok_or_report(is_merge_table(list, node)) {
             Some(true) => {
                 update.is_table = true;
                 reader.fields(node, ("a merge table", keys::MERGE), |reader, field| {
@@ -196,12 +196,15 @@ fn is_merge_table(list: List, node: &Node) -> Result<bool> {
 
 fn mixed(merge: &Member, entry: &Member) -> Diagnostic {
     let (merge_key, entry_key) = (merge.name(), entry.name());
-    Diagnostic::error(format!(
-        "this table mixes the merge field `{merge_key}` with the entry field `{entry_key}`"
-    ))
+    Diagnostic::error(
+        Code::ConflictingKeys,
+        format!(
+            "this table mixes the merge field `{merge_key}` with the entry field `{entry_key}`"
+        ),
+    )
     .at(&entry.key.origin, "an entry field")
     .at(&merge.key.origin, "a merge field")
-    .help(match merge_key {
+    .with_help(match merge_key {
         "value" => {
             "an entry's text is its `content`; a merge table's entries go in its `value`".into()
         }

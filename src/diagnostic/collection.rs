@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use super::{Diagnostic, Identity, Result};
 
 /// In the order found, each once.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Diagnostics {
     found: IndexMap<Identity, Diagnostic, foldhash::fast::RandomState>,
     errors: usize,
@@ -21,16 +21,16 @@ impl Diagnostics {
     }
 
     /// Records the failure, if it is one, so that the caller can carry on.
-    pub fn keep<T>(&mut self, result: Result<T>) -> Option<T> {
+    pub fn ok_or_report<T>(&mut self, result: Result<T>) -> Option<T> {
         result.map_err(|failure| self.push(failure)).ok()
     }
 
-    pub fn absorb(&mut self, other: &Diagnostics) {
+    pub fn add_all(&mut self, other: &Diagnostics) {
         other.iter().for_each(|diagnostic| self.push(diagnostic.clone()));
     }
 
     /// Ends a stage: later stages would only report the consequences of an error.
-    pub fn checkpoint(&mut self) -> Result<(), Diagnostics> {
+    pub fn stop_on_error(&mut self) -> Result<(), Diagnostics> {
         if self.errors > 0 { Err(std::mem::take(self)) } else { Ok(()) }
     }
 
@@ -39,7 +39,9 @@ impl Diagnostics {
         let everywhere = |identity| all.clone().all(|one| one.found.contains_key(identity));
         all.clone()
             .flat_map(|one| &one.found)
-            .filter(|(identity, diagnostic)| !diagnostic.idle_flag || everywhere(*identity))
+            .filter(|(identity, diagnostic)| {
+                !diagnostic.is_about_unused_flag || everywhere(*identity)
+            })
             .map(|(_, diagnostic)| diagnostic.clone())
             .collect()
     }

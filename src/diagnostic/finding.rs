@@ -1,74 +1,115 @@
-//! Errors and warnings: what is wrong, where, and how to fix it.
+//! One error or warning: what is wrong, where, and how to fix it.
 
-mod collection;
-mod report;
-pub mod wording;
+use std::fmt;
 
-pub use collection::Diagnostics;
-pub use report::Reporter;
-
-use crate::origin::Origin;
+use super::{Code, wording};
+use crate::origin::{Location, Origin};
 
 pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+/// Whether a [`Diagnostic`] stops the work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Severity {
+    /// There is no prompt.
     Error,
+    /// There is a prompt, but it may not be the one that was meant.
     Warning,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Place {
     pub origin: Origin,
     pub label: String,
 }
 
-#[derive(Clone)]
+/// An error or a warning.
+#[derive(Clone, Debug)]
 pub struct Diagnostic {
-    pub severity: Severity,
-    pub message: String,
+    pub(crate) severity: Severity,
+    pub(crate) code: Code,
+    pub(crate) message: String,
     /// The first is where the fault is; the others explain it.
-    pub places: Vec<Place>,
-    pub help: Option<String>,
-    /// About a flag that had no effect. A command that composes several prompts reports it only
-    /// if it holds for all of them.
-    pub idle_flag: bool,
+    pub(crate) places: Vec<Place>,
+    pub(crate) help: Option<String>,
+    /// A command that composes several prompts reports an unused flag only if none of them uses it.
+    pub(crate) is_about_unused_flag: bool,
 }
 
 /// What makes two diagnostics the same finding.
 pub type Identity = (String, Option<(String, usize)>);
 
 impl Diagnostic {
-    pub fn error(message: impl Into<String>) -> Self {
+    /// The kind of fault, such as `unknown-key`. Unlike the message, it never changes.
+    pub fn code(&self) -> &'static str {
+        self.code.name()
+    }
+
+    /// Whether it is an error or a warning.
+    pub fn severity(&self) -> Severity {
+        self.severity
+    }
+
+    /// What is wrong, for people to read.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// How to fix it, in one line or several.
+    pub fn help(&self) -> Option<&str> {
+        self.help.as_deref()
+    }
+
+    /// Where the fault is, if it lies in a file or in a value of the request.
+    pub fn location(&self) -> Option<Location> {
+        Some(self.places.first()?.origin.location())
+    }
+}
+
+/// One line: the place, if there is one, and the message.
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(location) = self.location() {
+            write!(formatter, "{}: ", wording::visible(&location.to_string()))?;
+        }
+        formatter.write_str(&wording::visible(&self.message))
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+impl Diagnostic {
+    pub(crate) fn error(code: Code, message: impl Into<String>) -> Self {
         Diagnostic {
             severity: Severity::Error,
+            code,
             message: message.into(),
             places: Vec::new(),
             help: None,
-            idle_flag: false,
+            is_about_unused_flag: false,
         }
     }
 
-    pub fn warning(message: impl Into<String>) -> Self {
-        Diagnostic::error(message).into_warning()
+    pub(crate) fn warning(code: Code, message: impl Into<String>) -> Self {
+        Diagnostic::error(code, message).into_warning()
     }
 
-    pub fn into_warning(self) -> Self {
+    pub(crate) fn into_warning(self) -> Self {
         Diagnostic { severity: Severity::Warning, ..self }
     }
 
-    pub fn at(mut self, origin: &Origin, label: impl Into<String>) -> Self {
+    pub(crate) fn at(mut self, origin: &Origin, label: impl Into<String>) -> Self {
         self.places.push(Place { origin: origin.clone(), label: label.into() });
         self
     }
 
     /// Points at `origin` unless a closer place is already known.
-    pub fn or_at(self, origin: &Origin, label: &str) -> Self {
+    pub(crate) fn or_at(self, origin: &Origin, label: &str) -> Self {
         if self.places.is_empty() { self.at(origin, label) } else { self }
     }
 
     /// Adds a line of help.
-    pub fn help(mut self, line: impl Into<String>) -> Self {
+    pub(crate) fn with_help(mut self, line: impl Into<String>) -> Self {
         let line = line.into();
         self.help = Some(match self.help {
             Some(earlier) => format!("{earlier}\n{line}"),
@@ -78,18 +119,18 @@ impl Diagnostic {
     }
 
     /// Offers the candidate closest to what was typed, if any is close.
-    pub fn suggest<'a>(self, typed: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+    pub(crate) fn suggest<'a>(self, typed: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         match wording::closest(typed, known).first() {
-            Some(name) => self.help(format!("did you mean {}?", wording::quoted(name))),
+            Some(name) => self.with_help(format!("did you mean {}?", wording::quoted(name))),
             None => self,
         }
     }
 
-    pub fn is_error(&self) -> bool {
+    pub(crate) fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
 
-    pub fn identity(&self) -> Identity {
+    pub(crate) fn identity(&self) -> Identity {
         let place = self.places.first().map(|place| {
             let Origin { source, span } = &place.origin;
             (source.name.clone(), span.start)

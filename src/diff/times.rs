@@ -62,7 +62,7 @@ impl<'a> Times<'a> {
             Err(_) if is_one_of_all => (Presence::Repaired, Prompt::default()),
             Err(errors) => {
                 let when = format!("this is in the files as they were at {}", self.revision);
-                return Err(errors.iter().map(|error| error.clone().help(&when)).collect());
+                return Err(errors.iter().map(|error| error.clone().with_help(&when)).collect());
             }
         };
         Ok(Subject { name: name.to_owned(), presence, left, right })

@@ -3,8 +3,8 @@
 use std::ffi::OsString;
 
 use super::launch::{Launch, PLACEHOLDER, ROLE};
-use crate::diagnostic::Diagnostic;
 use crate::diagnostic::wording::{listed, quoted};
+use crate::diagnostic::{Code, Diagnostic};
 
 type Adapter = fn(&mut Launch<'_>);
 
@@ -15,9 +15,9 @@ pub(super) fn adapt(launch: &mut Launch<'_>, program: &str) {
     match ADAPTERS.iter().find(|(name, _)| *name == program) {
         Some((_, adapter)) => adapter(launch),
         None => launch.warnings.push(
-            Diagnostic::warning(format!("promptc does not know how {} takes a system prompt", quoted(program)))
-                .help(format!("write `{PLACEHOLDER}` where it takes a file's path, or have it read $PROMPTC_PROMPT_FILE"))
-                .help(format!("the programs that need neither are {}", listed(ADAPTERS.map(|(name, _)| name)))),
+            Diagnostic::warning(Code::UnknownProgram, format!("promptc does not know how {} takes a system prompt", quoted(program)))
+                .with_help(format!("write `{PLACEHOLDER}` where it takes a file's path, or have it read $PROMPTC_PROMPT_FILE"))
+                .with_help(format!("the programs that need neither are {}", listed(ADAPTERS.map(|(name, _)| name)))),
         ),
     }
 }

@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 
 use super::cannot_run;
 use crate::diagnostic::wording::quoted;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::limits;
 use crate::source::{decode, disk};
 
@@ -37,10 +37,10 @@ pub fn ask(program: &OsStr, arguments: &[OsString], question: &str) -> Result<St
     let answer =
         answer.map_err(|error| Diagnostic { help: None, ..disk::unreadable(ANSWER, &error) })?;
     if !status.success() {
-        return Err(Diagnostic::error(format!(
-            "{} failed ({status})",
-            quoted(&program.to_string_lossy())
-        )));
+        return Err(Diagnostic::error(
+            Code::ProgramFailed,
+            format!("{} failed ({status})", quoted(&program.to_string_lossy())),
+        ));
     }
     decode(ANSWER, answer)
 }

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use crate::compose::Prompt;
-use crate::diagnostic::Diagnostic;
 use crate::diagnostic::wording::{grouped, listed};
+use crate::diagnostic::{Code, Diagnostic};
 
 /// codex reads this much of an `AGENTS.md`, and drops the rest without a word.
 const AGENTS_BYTES: usize = 32_768;
@@ -18,12 +18,12 @@ fn personal_text(prompt: &Prompt) -> Option<Diagnostic> {
     let root_of = |slot: usize| prompt.root_of(&prompt.slots[slot]);
     let block = prompt.blocks.iter().find(|block| root_of(block.slot).is_personal())?;
     Some(
-        Diagnostic::warning(format!(
-            "the text holds entries from your {} root",
-            root_of(block.slot).name()
-        ))
+        Diagnostic::warning(
+            Code::PersonalText,
+            format!("the text holds entries from your {} root", root_of(block.slot).name()),
+        )
         .at(&block.entry.origin, "which teammates and CI do not have")
-        .help("for a file that is shared, pass --no-user"),
+        .with_help("for a file that is shared, pass --no-user"),
     )
 }
 
@@ -36,10 +36,11 @@ fn cut_by_codex(prompt: &Prompt, path: &Path) -> Option<Diagnostic> {
         let more = cut.len().saturating_sub(ENTRIES_NAMED);
         let more = if more > 0 { format!(" and {} more", grouped(more)) } else { String::new() };
         let (size, limit) = (grouped(prompt.printed().len()), grouped(AGENTS_BYTES));
-        Diagnostic::warning(format!(
-            "codex reads only the first {limit} bytes of AGENTS.md, and this has {size}"
-        ))
-        .help(format!("cut short or left out: {names}{more}"))
-        .help("shorten it, or hand the prompt over whole with `promptc exec -- codex`")
+        Diagnostic::warning(
+            Code::CutByReader,
+            format!("codex reads only the first {limit} bytes of AGENTS.md, and this has {size}"),
+        )
+        .with_help(format!("cut short or left out: {names}{more}"))
+        .with_help("shorten it, or hand the prompt over whole with `promptc exec -- codex`")
     })
 }

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use super::{adapters, cannot_run};
 use crate::diagnostic::wording::{cause, shell_word};
-use crate::diagnostic::{Diagnostic, Diagnostics, Result};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::platform::{self, Signals};
 
 pub(super) const PLACEHOLDER: &str = "{prompt_file}";
@@ -50,11 +50,11 @@ impl Handoff<'_> {
     /// The program's exit status. Warnings go to `report` before it starts.
     pub fn run(&self, report: impl FnOnce(&Diagnostics)) -> Result<i32> {
         let no_file = |error: std::io::Error| {
-            Diagnostic::error(format!(
-                "cannot write the prompt to a temporary file: {}",
-                cause(&error)
-            ))
-            .help("set TMPDIR to a folder with room in it")
+            Diagnostic::error(
+                Code::WriteFailed,
+                format!("cannot write the prompt to a temporary file: {}", cause(&error)),
+            )
+            .with_help("set TMPDIR to a folder with room in it")
         };
         // Caught before the file exists, so that no signal can leave it behind.
         let mut signals = Signals::catch().map_err(|error| cannot_run(self.program, &error))?;
@@ -117,6 +117,6 @@ impl Launch<'_> {
     }
 
     pub fn warn(&mut self, message: String, help: &str) {
-        self.warnings.push(Diagnostic::warning(message).help(help));
+        self.warnings.push(Diagnostic::warning(Code::PromptNotDelivered, message).with_help(help));
     }
 }

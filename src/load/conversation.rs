@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 use crate::config::syntax::json;
 use crate::config::{Layer, List, Node, Value};
 use crate::diagnostic::wording::{counted, shell_word};
-use crate::diagnostic::{Diagnostic, Diagnostics, Result};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::limits;
 use crate::origin::{Origin, Source};
 use crate::source::{Encoding, Files, disk, workspace};
@@ -65,7 +65,8 @@ impl StoredFile {
             }
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(None),
             Err(error) if error.kind() == std::io::ErrorKind::NotADirectory => {
-                Err(disk::unreadable(&name, &error).help("a conversation is named by its folder"))
+                Err(disk::unreadable(&name, &error)
+                    .with_help("a conversation is named by its folder"))
             }
             Err(error) => Err(disk::unreadable(&name, &error)),
         }
@@ -116,9 +117,11 @@ impl StoredStep {
 fn outline(object: &Origin) -> Result<Outline<'_>> {
     if !object.written().trim_start().starts_with('{') {
         json::parse_as::<&RawValue>(object)?;
-        return Err(
-            Diagnostic::error("stored configuration must be a JSON object").at(object, "here")
-        );
+        return Err(Diagnostic::error(
+            Code::InvalidValue,
+            "stored configuration must be a JSON object",
+        )
+        .at(object, "here"));
     }
     json::parse_as(object)
 }
@@ -126,19 +129,22 @@ fn outline(object: &Origin) -> Result<Outline<'_>> {
 impl Conversation {
     /// Opens a folder that must hold a conversation.
     pub fn open(files: &Files, folder: &Path) -> Result<Self, Diagnostics> {
-        Conversation::ensure_settled(folder)?;
+        Conversation::ensure_no_migration(folder)?;
         // In the reverse of the order in which a migration writes them.
         let events = StoredFile::read(files, &folder.join(EVENTS_FILE))?;
         let base = StoredFile::read(files, &folder.join(BASE_FILE))?;
-        Conversation::ensure_settled(folder)?;
+        Conversation::ensure_no_migration(folder)?;
         let conversation = Conversation::parse(base.as_ref(), events.as_ref())?;
         if conversation.steps.is_empty() {
             let shown = files.show(folder);
             let argument = shell_word(&shown);
-            return Err(Diagnostic::error(format!("{shown} holds no conversation"))
-                .help(format!("it has no {BASE_FILE}, and no `config_delta` in an {EVENTS_FILE}"))
-                .help(format!("`promptc apply --conversation {argument}` starts one"))
-                .into());
+            return Err(Diagnostic::error(
+                Code::MissingConversation,
+                format!("{shown} holds no conversation"),
+            )
+            .with_help(format!("it has no {BASE_FILE}, and no `config_delta` in an {EVENTS_FILE}"))
+            .with_help(format!("`promptc apply --conversation {argument}` starts one"))
+            .into());
         }
         Ok(conversation)
     }
@@ -155,8 +161,8 @@ impl Conversation {
         Ok(inside.into_iter().filter(|path| Conversation::is_in(path)))
     }
 
-    pub fn ensure_settled(folder: &Path) -> Result<()> {
-        folder.ancestors().take(2).try_for_each(workspace::ensure_settled)
+    pub fn ensure_no_migration(folder: &Path) -> Result<()> {
+        folder.ancestors().take(2).try_for_each(workspace::ensure_no_migration)
     }
 
     pub fn parse(
@@ -188,7 +194,7 @@ impl Conversation {
                 }
             }
         }
-        diagnostics.checkpoint()?;
+        diagnostics.stop_on_error()?;
         Ok(Conversation { steps, warnings: diagnostics })
     }
 
@@ -196,11 +202,14 @@ impl Conversation {
     pub fn until(&self, deltas: usize) -> Result<Self> {
         let Some(steps) = self.steps.get(..=deltas) else {
             let last = self.steps.len().saturating_sub(1);
-            return Err(Diagnostic::error(format!(
-                "--at {deltas} is past the end: the conversation has {}",
-                counted(last, "delta")
-            ))
-            .help(format!("give a step from 0, the base, to {last}")));
+            return Err(Diagnostic::error(
+                Code::MissingConversation,
+                format!(
+                    "--at {deltas} is past the end: the conversation has {}",
+                    counted(last, "delta")
+                ),
+            )
+            .with_help(format!("give a step from 0, the base, to {last}")));
         };
         Ok(Conversation { steps: steps.to_vec(), warnings: self.warnings.clone() })
     }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::{Loader, glob};
 use crate::config::{Extend, Layer};
 use crate::diagnostic::wording::quoted;
-use crate::diagnostic::{Diagnostic, Diagnostics, Result};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::origin::{Origin, Source};
 use crate::source::{Format, Found, Kind, builtin};
 
@@ -75,8 +75,11 @@ fn resolve(loader: &Loader, extend: &Extend) -> Result<Vec<Result<Found>>> {
     let mut hits = match found {
         Some(found) if found.kind == Kind::Folder => {
             let pattern = format!("{}/*", written.trim_end_matches('/'));
-            return Err(Diagnostic::error(format!("{} is a folder, not a file", quoted(written)))
-                .help(format!("for every file in it, write {}", quoted(&pattern))));
+            return Err(Diagnostic::error(
+                Code::MissingFile,
+                format!("{} is a folder, not a file", quoted(written)),
+            )
+            .with_help(format!("for every file in it, write {}", quoted(&pattern))));
         }
         Some(found) => vec![Ok(found)],
         None if glob::is_pattern(written) => {
@@ -90,7 +93,9 @@ fn resolve(loader: &Loader, extend: &Extend) -> Result<Vec<Result<Found>>> {
         None if extend.optional => Vec::new(),
         None if loader.builtin(written).is_ok() => {
             let shipped = quoted(&format!("{}{}", builtin::PREFIX, written.value));
-            return Err(loader.missing(written).help(format!("the built-in one is {shipped}")));
+            return Err(loader
+                .missing(written)
+                .with_help(format!("the built-in one is {shipped}")));
         }
         None => return Err(loader.missing(written)),
     };

@@ -6,7 +6,7 @@ use globset::{GlobBuilder, GlobSet};
 
 use crate::config::Extend;
 use crate::diagnostic::wording::{edits_within, quoted};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::source::{Files, Found, Kind, Reach, walk};
 
 pub(super) fn is_pattern(text: &str) -> bool {
@@ -35,8 +35,8 @@ pub(super) fn expand(
     let matcher =
         GlobBuilder::new(&rest).literal_separator(parts.len() > 1 || rest.contains("**")).build();
     let matcher = matcher.and_then(|glob| GlobSet::new([glob])).map_err(|error| {
-        Diagnostic::error(format!("invalid glob: {}", error.kind()))
-            .help("to match `[`, `{`, `*` or `?` itself, put it in brackets: `[[]`")
+        Diagnostic::error(Code::InvalidGlob, format!("invalid glob: {}", error.kind()))
+            .with_help("to match `[`, `{`, `*` or `?` itself, put it in brackets: `[[]`")
     })?;
 
     let Some(top) = files.find(&top)?.filter(|top| top.kind == Kind::Folder) else {
@@ -60,6 +60,7 @@ fn misspelt_folder(files: &Files, missing: &Path, reach: &Reach) -> Option<Diagn
     // Short names such as `v1` and `v2` differ by one letter on purpose.
     let meant =
         names.filter(|name| name.len() > 3 && edits_within(typed, name, 1).is_some()).min()?;
-    let warning = Diagnostic::warning(format!("there is no folder {}", quoted(typed)));
-    Some(warning.help(format!("did you mean {}?", quoted(meant))))
+    let warning =
+        Diagnostic::warning(Code::MisspeltFolder, format!("there is no folder {}", quoted(typed)));
+    Some(warning.with_help(format!("did you mean {}?", quoted(meant))))
 }

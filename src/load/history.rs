@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 
 use super::Loader;
 use crate::diagnostic::wording::listed;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::source::Kind;
 
 const FOLDER: &str = "generated";
@@ -83,8 +83,14 @@ impl History {
             return Ok(());
         }
         let more = if keys.len() > KEYS_SHOWN { ", …" } else { "" };
-        Err(Diagnostic::error(format!("`{name}` has a history for each key, and no key was given"))
-            .help(format!("pass --key with one of {}{more}", listed(keys.iter().take(KEYS_SHOWN)))))
+        Err(Diagnostic::error(
+            Code::KeyRequired,
+            format!("`{name}` has a history for each key, and no key was given"),
+        )
+        .with_help(format!(
+            "pass --key with one of {}{more}",
+            listed(keys.iter().take(KEYS_SHOWN))
+        )))
     }
 
     pub fn latest(&self) -> Option<&Version> {
@@ -94,19 +100,22 @@ impl History {
     pub fn version(&self, number: u64) -> Result<&Version> {
         self.versions.iter().rfind(|version| version.version == number).ok_or_else(|| {
             let latest = self.latest().map_or(0, |latest| latest.version);
-            Diagnostic::error(format!("{} has no version {number}", self.shown))
-                .help(format!("the latest is {latest}; `promptc history` lists them"))
+            Diagnostic::error(
+                Code::MissingVersion,
+                format!("{} has no version {number}", self.shown),
+            )
+            .with_help(format!("the latest is {latest}; `promptc history` lists them"))
         })
     }
 
     /// A warning for each unreadable line past line `after`.
     pub fn damage(&self, after: usize) -> impl Iterator<Item = Diagnostic> {
         self.unreadable_lines.iter().filter(move |line| **line > after).map(|line| {
-            Diagnostic::warning(format!(
+            Diagnostic::warning(Code::DamagedHistory, format!(
                 "{}:{line} is not a whole version, and is skipped",
                 self.shown
             ))
-            .help(
+            .with_help(
                 "a write may have been cut short; the other versions are intact, and the line can be deleted",
             )
         })

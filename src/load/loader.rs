@@ -11,7 +11,7 @@ use super::document::Document;
 use super::roots::{Root, Roots};
 use super::stack::Base;
 use crate::diagnostic::wording::quoted;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::origin::{Located, Source};
 use crate::source::{Boundary, Files, Format, Found, Kind, Reach, workspace};
 use crate::text::Text;
@@ -74,10 +74,10 @@ impl Loader {
     }
 
     /// Refuses while a migration of any root is unfinished.
-    pub fn ensure_settled(&self) -> Result<()> {
+    pub fn ensure_no_migration(&self) -> Result<()> {
         let guarded = |root: Root| root != Root::Private && !self.setup.is_migrating;
         let mut roots = self.roots.in_order().filter(|(root, _)| guarded(*root));
-        roots.try_for_each(|(_, folder)| workspace::ensure_settled(folder))
+        roots.try_for_each(|(_, folder)| workspace::ensure_no_migration(folder))
     }
 
     pub fn reach_of(&self, source: &Source) -> Reach {
@@ -107,8 +107,9 @@ impl Loader {
     /// The error for a path that leads nowhere, with the closest name in its folder.
     pub fn missing(&self, written: &Located<Text>) -> Diagnostic {
         let path = self.beside(written);
-        let error = Diagnostic::error(format!("cannot find {}", quoted(written)))
-            .at(&written.origin, "no such file");
+        let error =
+            Diagnostic::error(Code::MissingFile, format!("cannot find {}", quoted(written)))
+                .at(&written.origin, "no such file");
         let siblings = self.reach_of(&written.origin.source).siblings(&self.files, &path);
         let names: Vec<&str> = siblings.iter().filter_map(|(name, _)| name.to_str()).collect();
         let stems = names.iter().filter_map(|name| Some(name.rsplit_once('.')?.0));
@@ -121,14 +122,14 @@ impl Loader {
             Ok(Some(_))
         ) && !climbs(Path::new(&***written))
         {
-            error.help(format!(
+            error.with_help(format!(
                 "a path is relative to the file that names it: did you mean {}?",
                 quoted(&from_above)
             ))
         } else if written.contains('\\') {
-            error.help("write paths with `/`, which works on every system")
+            error.with_help("write paths with `/`, which works on every system")
         } else {
-            error.help("a path is relative to the file that names it")
+            error.with_help("a path is relative to the file that names it")
         }
     }
 
@@ -153,10 +154,10 @@ impl Loader {
         let mut allowed = Vec::new();
         for typed in &self.setup.allow_read {
             let found = self.files.find(&self.files.cwd.join(typed))?.ok_or_else(|| {
-                Diagnostic::error(format!(
-                    "--allow-read names {}, which does not exist",
-                    typed.display()
-                ))
+                Diagnostic::error(
+                    Code::MissingFile,
+                    format!("--allow-read names {}, which does not exist", typed.display()),
+                )
             })?;
             allowed.push(found.path);
         }

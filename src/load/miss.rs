@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::{Listing, Loader, Overlay};
-use crate::diagnostic::Diagnostic;
 use crate::diagnostic::wording::{closest, listed, quoted};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::source::{EXTENSIONS, Format, Kind, builtin};
 
 const SUGGESTIONS: usize = 3;
@@ -12,22 +12,26 @@ const SUGGESTIONS: usize = 3;
 impl Loader {
     pub(super) fn no_such_name(&self, overlay: &Overlay) -> Diagnostic {
         let name = overlay.written();
-        let mut error =
-            Diagnostic::error(format!("no persona or overlay is named {}", quoted(name)));
+        let mut error = Diagnostic::error(
+            Code::UnknownName,
+            format!("no persona or overlay is named {}", quoted(name)),
+        );
         if let Overlay::Declared(written) = overlay {
             error = error.at(&written.origin, "named here");
         }
         let meant = self.names_close_to(name);
         if !meant.is_empty() {
-            error = error.help(format!("did you mean {}?", listed(meant.iter().take(SUGGESTIONS))));
+            error = error
+                .with_help(format!("did you mean {}?", listed(meant.iter().take(SUGGESTIONS))));
         }
         if self.builtin(name).is_ok() {
             let shipped = quoted(&format!("{}{name}", builtin::PREFIX));
-            error = error.help(format!("inside a workspace, the built-in one is {shipped}"));
+            error = error.with_help(format!("inside a workspace, the built-in one is {shipped}"));
         } else if self.files.is(Kind::Folder, &self.files.cwd.join(name)) && !name.is_empty() {
-            error = error.help("that is a folder: name a file in it");
+            error = error.with_help("that is a folder: name a file in it");
         } else if name.contains(' ') && matches!(overlay, Overlay::Typed(_)) {
-            error = error.help("to add it as text, put `assistant.system_prompts+=` before it");
+            error =
+                error.with_help("to add it as text, put `assistant.system_prompts+=` before it");
         }
         let shelves = self.shelves();
         let real = shelves.iter().filter_map(|shelf| self.files.find(&shelf.folder).ok()?);
@@ -36,9 +40,9 @@ impl Loader {
         places.extend(self.workspace().is_none().then(|| "the built-in library".into()));
         let extensions = EXTENSIONS.map(|(extension, _)| extension).join(" ");
         error
-            .help(format!("looked in: {}", places.join(", ")))
-            .help(format!("with the extensions: {extensions}"))
-            .help("`promptc list` shows what can be named")
+            .with_help(format!("looked in: {}", places.join(", ")))
+            .with_help(format!("with the extensions: {extensions}"))
+            .with_help("`promptc list` shows what can be named")
     }
 
     /// By last name alone, so that a wrong folder or extension is forgiven too.

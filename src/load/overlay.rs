@@ -8,7 +8,7 @@ use super::loader::climbs;
 use super::{Loader, Root};
 use crate::config::Assignment;
 use crate::diagnostic::wording::{listed, quoted};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::origin::{Located, Source};
 use crate::source::{Format, Found, Kind, Reach, builtin, workspace};
 use crate::text::Text;
@@ -123,7 +123,7 @@ impl Loader {
                     && let Some(other) =
                         found.path.parent().and_then(|up| workspace::around(files, up))
                 {
-                    workspace::ensure_settled(&other)?;
+                    workspace::ensure_no_migration(&other)?;
                 }
                 self.document(&found).map(Some)
             }
@@ -177,8 +177,11 @@ impl Loader {
             }
         }
         let names = builtin::FILES.iter().filter_map(|(path, _)| Some(path.rsplit_once('.')?.0));
-        Err(Diagnostic::error(format!("the built-in library has no {}", quoted(name)))
-            .help(format!("it holds {}", listed(names))))
+        Err(Diagnostic::error(
+            Code::UnknownName,
+            format!("the built-in library has no {}", quoted(name)),
+        )
+        .with_help(format!("it holds {}", listed(names))))
     }
 
     /// Root by root: the base's load paths, `personas/`, then the root itself.

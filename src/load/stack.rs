@@ -9,7 +9,7 @@ use super::document::{Document, Target};
 use super::{Conversation, Loader, Overlay, Root};
 use crate::config::{Layer, List};
 use crate::diagnostic::wording::{grouped, shell_word};
-use crate::diagnostic::{Diagnostic, Diagnostics, Result};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::limits;
 use crate::source::{Kind, workspace};
 
@@ -66,7 +66,7 @@ pub(super) struct Base {
 impl Loader {
     pub fn stack(&self, selection: &Selection, diagnostics: &mut Diagnostics) -> Vec<Step> {
         let base = self.base();
-        diagnostics.absorb(&base.diagnostics);
+        diagnostics.add_all(&base.diagnostics);
         let mut builder = Builder::new(self, Stage::Overlay, diagnostics);
         for step in &base.steps {
             builder.push(Step {
@@ -101,7 +101,7 @@ impl Loader {
         }
         let steps = builder.steps;
         if selection.conversation.as_ref().is_some_and(Conversation::is_migrated) {
-            diagnostics.keep(self.refuse_retired_key(&steps));
+            diagnostics.ok_or_report(self.refuse_retired_key(&steps));
         }
         steps
     }
@@ -116,10 +116,11 @@ impl Loader {
         let home = self.home().to_string_lossy();
         let home = shell_word(&home);
         Err(Diagnostic::error(
+            Code::NeedsMigration,
             "an overlay that uses the retired key cannot go on this conversation",
         )
         .at(&retired.key.origin, "the retired key")
-        .help(format!("convert the files first: `promptc migrate --write {home}`")))
+        .with_help(format!("convert the files first: `promptc migrate --write {home}`")))
     }
 
     pub(super) fn base(&self) -> &Base {
@@ -128,7 +129,7 @@ impl Loader {
             let mut builder = Builder::new(self, Stage::Base, &mut diagnostics);
             for (root, folder) in self.roots.in_order() {
                 let outcome = builder.add_base_files(root, folder);
-                builder.diagnostics.keep(outcome);
+                builder.diagnostics.ok_or_report(outcome);
             }
             Base { steps: builder.steps, diagnostics }
         })
@@ -179,7 +180,9 @@ impl<'a> Builder<'a> {
         };
         for found in [persona, config].into_iter().flatten() {
             let is_users = self.loader.roots.user.as_deref() == Some(folder);
-            if let Some(document) = self.diagnostics.keep(self.loader.open_hit(&found, is_users)) {
+            if let Some(document) =
+                self.diagnostics.ok_or_report(self.loader.open_hit(&found, is_users))
+            {
                 self.reached.clear();
                 self.visit(&document, root, false);
             }
@@ -189,7 +192,7 @@ impl<'a> Builder<'a> {
 
     fn add(&mut self, overlay: &Overlay) {
         for (root, document) in
-            self.diagnostics.keep(self.loader.resolve(overlay)).unwrap_or_default()
+            self.diagnostics.ok_or_report(self.loader.resolve(overlay)).unwrap_or_default()
         {
             self.reached.clear();
             self.visit(&document, root, false);
@@ -201,8 +204,8 @@ impl<'a> Builder<'a> {
         let path = layer.source.path.as_deref();
         let root = path.and_then(|path| self.loader.roots.personal(path)).unwrap_or(inherited);
         let targets = document.targets(self.loader);
-        self.diagnostics.absorb(&document.diagnostics);
-        self.diagnostics.absorb(&targets.diagnostics);
+        self.diagnostics.add_all(&document.diagnostics);
+        self.diagnostics.add_all(&targets.diagnostics);
         self.warn_of_idle_keys(layer);
         self.reached.insert(id);
 
@@ -254,12 +257,12 @@ impl<'a> Builder<'a> {
             }
             let chain = self.chain.iter().chain([&document.layer]);
             let names: Vec<&str> = chain.map(|layer| layer.source.name.as_str()).collect();
-            return Err(Diagnostic::error(format!(
-                "`extends` forms a cycle: {}",
-                names.join(" → ")
-            ))
+            return Err(Diagnostic::error(
+                Code::ExtendsCycle,
+                format!("`extends` forms a cycle: {}", names.join(" → ")),
+            )
             .at(&target.named_at, "this closes the cycle")
-            .help("move what the files share into one that extends none of them"));
+            .with_help("move what the files share into one that extends none of them"));
         }
         let excess = if self.chain.len() > limits::EXTENDS_DEPTH {
             format!("`extends` goes deeper than the limit of {} files", limits::EXTENDS_DEPTH)
@@ -271,7 +274,7 @@ impl<'a> Builder<'a> {
             return Ok(Some(document));
         };
         self.halted = true;
-        Err(Diagnostic::error(excess).help("join some of the files"))
+        Err(Diagnostic::error(Code::TooLarge, excess).with_help("join some of the files"))
     }
 
     fn warn_of_idle_keys(&mut self, layer: &Layer) {
@@ -281,9 +284,14 @@ impl<'a> Builder<'a> {
                 users.kind != Kind::File || Some(users.path) != layer.source.path
             }) {
                 self.diagnostics.push(
-                    Diagnostic::warning("`allow_read` counts only in the user root's promptc.toml")
-                        .at(&folder.origin, "ignored")
-                        .help("a project cannot widen what it may read; pass --allow-read instead"),
+                    Diagnostic::warning(
+                        Code::IgnoredKey,
+                        "`allow_read` counts only in the user root's promptc.toml",
+                    )
+                    .at(&folder.origin, "ignored")
+                    .with_help(
+                        "a project cannot widen what it may read; pass --allow-read instead",
+                    ),
                 );
             }
         }

@@ -9,7 +9,7 @@ use super::names::{EVERYTHING, NameIndex, PLAIN_TEXT};
 use super::{Absence, Joint, Reason, Slot};
 use crate::config::{Entry, List, Separator, Settings, Strategy, Update};
 use crate::diagnostic::wording::quoted;
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::limits;
 use crate::load::{Role, Stage, Step};
 use crate::origin::{Located, Origin};
@@ -37,11 +37,11 @@ pub fn merge(steps: &[Step], without: &[Located<Text>], diagnostics: &mut Diagno
     (fold.step, fold.trusted) = (steps.len(), false);
     for pattern in without {
         if !fold.remove(pattern) {
-            let idle = Diagnostic { idle_flag: true, ..fold.matches_nothing(pattern) };
+            let idle = Diagnostic { is_about_unused_flag: true, ..fold.matches_nothing(pattern) };
             fold.diagnostics.push(idle);
         }
     }
-    diagnostics.absorb(&fold.diagnostics);
+    diagnostics.add_all(&fold.diagnostics);
     fold.merged
 }
 
@@ -175,7 +175,7 @@ impl Fold {
 
     fn patch(&mut self, index: usize, entry: &Rc<Entry>) {
         let outcome = self.merged.slots[index].patch(entry, self.step, self.trusted);
-        self.diagnostics.keep(outcome);
+        self.diagnostics.ok_or_report(outcome);
         self.homes.insert(Rc::as_ptr(entry), index);
         self.names.note_patch(index);
     }
@@ -326,21 +326,27 @@ impl Fold {
 
     fn patches_nothing(&mut self, patch: &Entry) -> Diagnostic {
         let id = patch.id().unwrap_or_default();
-        let error = Diagnostic::error(format!("no earlier entry has the id {}", quoted(id)))
-            .at(&patch.origin, "a patch with nothing to patch");
+        let error = Diagnostic::error(
+            Code::NothingToPatch,
+            format!("no earlier entry has the id {}", quoted(id)),
+        )
+        .at(&patch.origin, "a patch with nothing to patch");
         let last =
             self.by_id.get(id).map(|&index| &self.merged.slots[index]).filter(|slot| !slot.hidden);
         let error = match last.and_then(|slot| slot.absence.as_ref()) {
             Some(absence) => error.at(&absence.by, "it was dropped here"),
             None => self.suggest(error, id, true),
         };
-        error.help("to add a new entry instead, give it `content`")
+        error.with_help("to add a new entry instead, give it `content`")
     }
 
     fn matches_nothing(&mut self, pattern: &Located<Text>) -> Diagnostic {
-        let warning = Diagnostic::warning(format!("{} matches no entry", quoted(pattern)))
-            .at(&pattern.origin, "no id, tag or title is this");
-        self.suggest(warning, pattern, false).help("`promptc explain` names every entry")
+        let warning = Diagnostic::warning(
+            Code::NothingToRemove,
+            format!("{} matches no entry", quoted(pattern)),
+        )
+        .at(&pattern.origin, "no id, tag or title is this");
+        self.suggest(warning, pattern, false).with_help("`promptc explain` names every entry")
     }
 
     fn suggest(&mut self, diagnostic: Diagnostic, typed: &str, ids_only: bool) -> Diagnostic {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Slot;
 use crate::config::Entry;
 use crate::diagnostic::wording::quoted;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::origin::Origin;
 
 impl Slot {
@@ -56,9 +56,12 @@ impl Slot {
             }
         };
         let name = quoted(&self.entry.name(None));
-        Diagnostic::error(format!("{name} is {protection}, and cannot be {attempt}"))
-            .at(by, "this tries to")
-            .at(self.protected_at(), format!("{protection} here"))
-            .help(allowed)
+        Diagnostic::error(
+            Code::ProtectedEntry,
+            format!("{name} is {protection}, and cannot be {attempt}"),
+        )
+        .at(by, "this tries to")
+        .at(self.protected_at(), format!("{protection} here"))
+        .with_help(allowed)
     }
 }

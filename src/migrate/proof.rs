@@ -1,8 +1,8 @@
 //! Whether a converted store still says what it said.
 
 use crate::compose::Prompt;
-use crate::diagnostic::Diagnostic;
 use crate::diagnostic::wording::shortened;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::diff::{Comparison, ViewOptions};
 
 const DIFFERENCE_CHARS: usize = 4000;
@@ -30,8 +30,9 @@ pub(super) fn is_same_but_for_seams(old: &Prompt, new: &Prompt) -> bool {
 /// The refusal, which shows the difference.
 pub(super) fn failure(subject: &str, old: &Prompt, new: &Prompt) -> Diagnostic {
     let difference = Comparison::new(old, new).view(ViewOptions::default());
-    Diagnostic::error(format!(
-        "converting would change the prompt of {subject}, so nothing is written"
-    ))
-    .help(shortened(difference.trim_end(), DIFFERENCE_CHARS))
+    Diagnostic::error(
+        Code::MigrationRefused,
+        format!("converting would change the prompt of {subject}, so nothing is written"),
+    )
+    .with_help(shortened(difference.trim_end(), DIFFERENCE_CHARS))
 }

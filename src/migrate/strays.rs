@@ -7,7 +7,7 @@ use ignore::WalkBuilder;
 
 use crate::compile::{Request, outline};
 use crate::config::{Layer, keys};
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::load::{BASE_FILE, EVENTS_FILE, Listing, Loader, Overlay, Root};
 use crate::source::{Format, Kind};
 
@@ -28,19 +28,22 @@ pub(super) fn find(loader: &Loader, is_converted: impl Fn(&Path) -> bool) -> Vec
         let update = layer.updates.iter().find(|update| update.has_old_key())?;
         let source = Some(&layer.source)
             .filter(|source| source.path.as_deref().is_some_and(|path| !is_converted(path)))?;
-        let warning =
-            Diagnostic::warning(format!("{} uses an old key, and is not changed", source.name));
-        Some(warning.at(&update.key.origin, "left as it is").help(match root {
+        let warning = Diagnostic::warning(
+            Code::NotMigrated,
+            format!("{} uses an old key, and is not changed", source.name),
+        );
+        Some(warning.at(&update.key.origin, "left as it is").with_help(match root {
             Root::User => "it is in your user root: give that folder to `promptc migrate`",
             _ => "to have it converted with the rest, first add its folder to `config_load_paths`",
         }))
     };
     let conversations =
         loader.files.is(Kind::Folder, &loader.home().join(JP_CONVERSATIONS)).then(|| {
-            Diagnostic::warning(format!(
-                "the conversations in {JP_CONVERSATIONS} are not part of this run"
-            ))
-            .help("give that folder to `promptc migrate`")
+            Diagnostic::warning(
+                Code::NotMigrated,
+                format!("the conversations in {JP_CONVERSATIONS} are not part of this run"),
+            )
+            .with_help("give that folder to `promptc migrate`")
         });
     layers.filter_map(warning).chain(conversations).collect()
 }

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::{Plan, conversation, workspace};
-use crate::diagnostic::{Diagnostic, Diagnostics, Result};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::load::{Conversation, Setup};
-use crate::source::workspace::{MIGRATING, around, ensure_settled, is_root};
+use crate::source::workspace::{MIGRATING, around, ensure_no_migration, is_root};
 use crate::source::{Files, Kind};
 use crate::store::Lock;
 
@@ -22,8 +22,9 @@ impl Target {
         let default = || around(files, &files.cwd).unwrap_or_else(|| files.cwd.clone());
         let path = typed.map_or_else(default, |typed| files.cwd.join(typed));
         let nothing = |what: &str| {
-            Diagnostic::error(format!("{} {what}", files.show(&path)))
-                .help("name a workspace, a conversation's folder, or a folder of conversations")
+            Diagnostic::error(Code::Usage, format!("{} {what}", files.show(&path))).with_help(
+                "name a workspace, a conversation's folder, or a folder of conversations",
+            )
         };
         let found = files.find(&path)?.ok_or_else(|| nothing("does not exist"))?;
         let folder = found.path;
@@ -57,7 +58,7 @@ impl Target {
         let folder = self.folder();
         let lock = match writes {
             true => Some(Lock::on_folder(folder)?),
-            false => ensure_settled(folder).map(|()| None)?,
+            false => ensure_no_migration(folder).map(|()| None)?,
         };
         match (self, &lock) {
             (Target::Workspace(_), _) => workspace::migrate(folder, files, setup, lock.as_ref()),

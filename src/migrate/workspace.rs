@@ -9,7 +9,7 @@ use crate::compile::{Request, compile, outline};
 use crate::compose::Mode;
 use crate::config::{Layer, List, keys};
 use crate::diagnostic::wording::quoted;
-use crate::diagnostic::{Diagnostic, Diagnostics, Result};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::load::{Listing, Loader, Overlay, Setup, StoredFile};
 use crate::source::workspace::MIGRATING;
 use crate::source::{Encoding, Files};
@@ -49,10 +49,13 @@ pub(super) fn migrate(
         match prove(&requests, &before, &after, &mut plan.warnings) {
             // Half converted, and with no record of how it was: there is nothing to compare with.
             Err(_) if is_blind_resume && layers.values().any(is_converted) => plan.warnings.push(
-                Diagnostic::warning(format!(
-                    "{MIGRATING} does not say how the files were, so the result is not proved"
-                ))
-                .help("`promptc diff --rev HEAD` compares it with the last commit"),
+                Diagnostic::warning(
+                    Code::MigrationUnproved,
+                    format!(
+                        "{MIGRATING} does not say how the files were, so the result is not proved"
+                    ),
+                )
+                .with_help("`promptc diff --rev HEAD` compares it with the last commit"),
             ),
             outcome => outcome?,
         }
@@ -62,8 +65,9 @@ pub(super) fn migrate(
             lock.mark(&marker, &journal::of(folder, &plan.rewrites))?;
         }
         for Rewrite { new, .. } in &plan.rewrites {
-            lock.write(new.path(), &new.bytes())
-                .map_err(|error| error.help("run `promptc migrate --write` again to finish"))?;
+            lock.write(new.path(), &new.bytes()).map_err(|error| {
+                error.with_help("run `promptc migrate --write` again to finish")
+            })?;
         }
         lock.remove(&marker)?;
     }
@@ -74,7 +78,7 @@ pub(super) fn migrate(
 fn survey(loader: &Loader) -> Result<(Vec<Request>, Layers), Diagnostics> {
     let mut base = Request::default();
     base.runtime.mode = Mode::Literal;
-    outline(&base, loader).2.checkpoint()?;
+    outline(&base, loader).2.stop_on_error()?;
     let (mut requests, mut layers, mut faults) =
         (Vec::new(), Layers::new(), Diagnostics::default());
     let mut add =
@@ -109,7 +113,7 @@ fn survey(loader: &Loader) -> Result<(Vec<Request>, Layers), Diagnostics> {
             add(base.with([Overlay::Typed(path.to_string_lossy().into_owned())]), &mut layers);
         }
     }
-    faults.checkpoint()?;
+    faults.stop_on_error()?;
     let project = loader.home_reach().project().map(Path::to_owned).unwrap_or_default();
     layers.retain(|path, _| path.starts_with(&project));
     Ok((requests, layers))
@@ -128,13 +132,13 @@ fn convert(loader: &Loader, layers: &Layers) -> Result<Plan, Diagnostics> {
         let old = StoredFile::new(name.clone(), path.clone(), text, encoding);
         let id = folds_sections
             .then(|| ids.next(&path.file_stem().unwrap_or_default().to_string_lossy()));
-        if let Some(text) = plan.warnings.keep(file::convert(&old.source, id.as_deref()))
+        if let Some(text) = plan.warnings.ok_or_report(file::convert(&old.source, id.as_deref()))
             && text != *old.source.text
         {
             plan.rewrites.push(Rewrite { new: old.rewritten(text), old });
         }
     }
-    plan.warnings.checkpoint()?;
+    plan.warnings.stop_on_error()?;
     Ok(plan)
 }
 
@@ -151,21 +155,21 @@ fn prove(
         match (compile(request, before), compile(request, after)) {
             (Err(errors), _) if overlay.is_none() => return Err(errors),
             (Err(_), _) => warnings.push(
-                Diagnostic::warning(format!("{subject} does not render on its own, so its conversion is not proved"))
-                    .help("`promptc check` says why"),
+                Diagnostic::warning(Code::MigrationUnproved, format!("{subject} does not render on its own, so its conversion is not proved"))
+                    .with_help("`promptc check` says why"),
             ),
             (Ok(_), Err(errors)) => errors.iter().filter(|fault| fault.is_error()).for_each(|error| {
-                failures.push(error.clone().help(format!("this is {subject} as it would be once converted; nothing is written")));
+                failures.push(error.clone().with_help(format!("this is {subject} as it would be once converted; nothing is written")));
             }),
             (Ok(old), Ok(new)) if proof::has_same_blocks(&old, &new) => {}
-            (Ok(old), Ok(new)) => failures.push(proof::failure(&subject, &old, &new).help(
+            (Ok(old), Ok(new)) => failures.push(proof::failure(&subject, &old, &new).with_help(
                 "give those entries a `position` of their own, or use `assistant.remove` for a `replace`, and run it again",
             )),
         }
         // Every overlay would repeat a difference in the base.
         if overlay.is_none() {
-            failures.checkpoint()?;
+            failures.stop_on_error()?;
         }
     }
-    failures.checkpoint()
+    failures.stop_on_error()
 }

@@ -2,7 +2,7 @@
 
 use crate::compose::{Block, Prompt};
 use crate::config::{Cache, Node};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::origin::Origin;
 
 const MOST: usize = 4;
@@ -29,19 +29,23 @@ pub(super) fn verify(prompt: &Prompt, request: Option<&Node>) -> Result<()> {
 
     if let Some((_, excess)) = all.get(MOST) {
         let count = all.len();
-        return Err(Diagnostic::error(format!(
-            "there are {count} cache breakpoints, and Anthropic takes at most {MOST}"
-        ))
+        return Err(Diagnostic::error(
+            Code::InvalidBreakpoints,
+            format!("there are {count} cache breakpoints, and Anthropic takes at most {MOST}"),
+        )
         .at(excess, "the fifth")
-        .help("a breakpoint covers everything before it, so keep `cache` on the last of a group"));
+        .with_help(
+            "a breakpoint covers everything before it, so keep `cache` on the last of a group",
+        ));
     }
     match all.windows(2).find(|pair| pair[0].0 < pair[1].0) {
         Some([(_, short), (_, long)]) => Err(Diagnostic::error(
+            Code::InvalidBreakpoints,
             "a one-hour cache breakpoint follows a shorter one, which Anthropic refuses",
         )
         .at(long, "lives for 1h")
         .at(short, "lives for five minutes")
-        .help("longer lifetimes must come first: give the earlier one `cache = \"1h\"`")),
+        .with_help("longer lifetimes must come first: give the earlier one `cache = \"1h\"`")),
         _ => Ok(()),
     }
 }

@@ -8,7 +8,7 @@ use super::request::{CONVERSATION_KEYS, Object, list, text_of};
 use crate::compose::Prompt;
 use crate::config::{Cache, Node, Value};
 use crate::diagnostic::wording::quoted;
-use crate::diagnostic::{Diagnostic, Diagnostics, Result};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Provider {
@@ -103,11 +103,11 @@ fn for_another_api(provider: Provider, request: &Node) -> Option<Diagnostic> {
         .iter()
         .find_map(|key| request.member(key))
         .filter(|_| request.member(own).is_none())?;
-    let warning = Diagnostic::warning(format!(
-        "this body has {}, and that format's has `{own}`",
-        other.subject()
-    ));
-    Some(warning.at(&other.key.origin, "another API's key").help("check the --format"))
+    let warning = Diagnostic::warning(
+        Code::WrongApi,
+        format!("this body has {}, and that format's has `{own}`", other.subject()),
+    );
+    Some(warning.at(&other.key.origin, "another API's key").with_help("check the --format"))
 }
 
 fn elements(provider: Provider, text: &str, cache: Cache) -> Vec<Json> {

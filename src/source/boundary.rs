@@ -9,7 +9,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Files, Kind, builtin, workspace};
 use crate::diagnostic::wording::shell_word;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::origin::Source;
 
 /// The real folders open to one file: its project, then those that the user allowed.
@@ -26,9 +26,12 @@ impl Reach {
                 let folder = folder.to_string_lossy();
                 let argument = shell_word(&folder);
                 let (real, project) = (real.display(), project.display());
-                Err(Diagnostic::error(format!("{real} lies outside the project, {project}"))
-                    .help(format!("if you trust this, pass `--allow-read {argument}`,"))
-                    .help("or add the folder to `allow_read` in your user root's promptc.toml"))
+                Err(Diagnostic::error(
+                    Code::OutsideProject,
+                    format!("{real} lies outside the project, {project}"),
+                )
+                .with_help(format!("if you trust this, pass `--allow-read {argument}`,"))
+                .with_help("or add the folder to `allow_read` in your user root's promptc.toml"))
             }
             _ => Ok(()),
         }

@@ -6,7 +6,7 @@ use std::path::Path;
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
 use super::Format;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 
 /// How a file was saved: the encoding that its byte order mark names, if it has one.
 #[derive(Clone, Copy, Default)]
@@ -22,8 +22,11 @@ impl Encoding {
         if malformed || wide {
             let good = if wide { "" } else { text.split('\u{fffd}').next().unwrap_or_default() };
             let line = good.matches('\n').count() + 1;
-            return Err(Diagnostic::error(format!("{name}:{line} is not UTF-8 text"))
-                .help("save it as UTF-8, or as UTF-16 with a byte order mark"));
+            return Err(Diagnostic::error(
+                Code::InvalidEncoding,
+                format!("{name}:{line} is not UTF-8 text"),
+            )
+            .with_help("save it as UTF-8, or as UTF-16 with a byte order mark"));
         }
         let text = match text {
             // Keeps the buffer: a large file is not held twice.

@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::Kind;
-use crate::diagnostic::{Diagnostic, wording};
+use crate::diagnostic::{Code, Diagnostic, wording};
 use crate::{limits, platform};
 
 pub fn read(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
@@ -41,9 +41,15 @@ pub fn within(size: usize, limit: usize) -> io::Result<()> {
 /// The error for any failed read of the file shown as `name`.
 pub fn unreadable(name: &str, error: &io::Error) -> Diagnostic {
     let too_large = error.kind() == io::ErrorKind::FileTooLarge;
-    let cause = if too_large { error.to_string() } else { wording::cause(error) };
-    let failure = Diagnostic::error(format!("cannot read {name}: {cause}"));
-    if too_large { failure.help("split it into smaller files") } else { failure }
+    if too_large {
+        Diagnostic::error(Code::TooLarge, format!("cannot read {name}: {error}"))
+            .with_help("split it into smaller files")
+    } else {
+        Diagnostic::error(
+            Code::ReadFailed,
+            format!("cannot read {name}: {}", wording::cause(error)),
+        )
+    }
 }
 
 /// What is at `path` itself, without following a link there.

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::{EXTENSIONS, Format, Revision, builtin, decode, disk};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::limits;
 use crate::origin::Source;
 
@@ -216,9 +216,10 @@ impl Files {
         self.bytes_read.set(self.bytes_read.get() + bytes.len());
         if self.is_exhausted() {
             let limit = limits::in_mib(limits::CONFIGURATION_BYTES);
-            return Err(Diagnostic::error(format!(
-                "with {name}, the configuration read is over the limit of {limit}"
-            )));
+            return Err(Diagnostic::error(
+                Code::TooLarge,
+                format!("with {name}, the configuration read is over the limit of {limit}"),
+            ));
         }
         decode(name, bytes)
     }

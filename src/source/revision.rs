@@ -10,7 +10,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::{Kind, disk};
-use crate::diagnostic::{Diagnostic, Result, wording};
+use crate::diagnostic::{Code, Diagnostic, Result, wording};
 use crate::limits;
 
 pub struct Revision {
@@ -40,20 +40,28 @@ impl Revision {
     /// `private` is the private root, which is kept out of git.
     pub fn open(name: &str, inside: &Path, private: Option<PathBuf>) -> Result<Self> {
         let climb = git(inside, &["rev-parse", "--show-cdup"])?.map_err(|said| {
-            Diagnostic::error("--rev needs a git repository, and this folder is not in one")
-                .help(format!("git says: {said}"))
+            Diagnostic::error(
+                Code::GitFailed,
+                "--rev needs a git repository, and this folder is not in one",
+            )
+            .with_help(format!("git says: {said}"))
         })?;
         let levels = climb.matches("..").count();
         let top = inside.ancestors().nth(levels).unwrap_or(inside).to_owned();
         let unknown = |_| {
-            Diagnostic::error(format!("git has no revision {}", wording::quoted(name)))
-                .help("name a branch, tag or commit; a shallow clone may need `git fetch` first")
+            Diagnostic::error(
+                Code::GitFailed,
+                format!("git has no revision {}", wording::quoted(name)),
+            )
+            .with_help("name a branch, tag or commit; a shallow clone may need `git fetch` first")
         };
         let verify = |name: &str| git(inside, &["rev-parse", "--verify", "--end-of-options", name]);
         let id = verify(name)?.map_err(unknown)?;
         let tree = verify(&format!("{}^{{tree}}", id.trim()))?.map_err(unknown)?;
-        let listing = git(inside, &["ls-tree", "-rtlz", "--full-tree", tree.trim()])?
-            .map_err(|said| Diagnostic::error(format!("git cannot list {name}: {said}")))?;
+        let listing =
+            git(inside, &["ls-tree", "-rtlz", "--full-tree", tree.trim()])?.map_err(|said| {
+                Diagnostic::error(Code::GitFailed, format!("git cannot list {name}: {said}"))
+            })?;
 
         let mut revision = Revision {
             name: name.into(),
@@ -159,6 +167,6 @@ fn git(folder: &Path, arguments: &[&str]) -> Result<Result<String, String>> {
 }
 
 fn no_git(error: &io::Error) -> Diagnostic {
-    Diagnostic::error(format!("cannot run git: {}", wording::cause(error)))
-        .help("--rev needs git on the PATH")
+    Diagnostic::error(Code::GitFailed, format!("cannot run git: {}", wording::cause(error)))
+        .with_help("--rev needs git on the PATH")
 }

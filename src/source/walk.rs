@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use foldhash::HashSet;
 
 use super::{Files, Format, Found, Kind, Reach};
-use crate::diagnostic::{Diagnostic, Result, wording};
+use crate::diagnostic::{Code, Diagnostic, Result, wording};
 use crate::limits;
 
 pub struct Walked {
@@ -31,8 +31,11 @@ pub fn walk(files: &Files, top: &Path, depth: usize, reach: &Reach) -> Result<Ve
         names_seen += names.len();
         if names_seen > limits::WALKED_NAMES {
             let (top, limit) = (files.show(top), wording::grouped(limits::WALKED_NAMES));
-            return Err(Diagnostic::error(format!("{top} holds over the limit of {limit} names"))
-                .help("name a folder further down"));
+            return Err(Diagnostic::error(
+                Code::TooLarge,
+                format!("{top} holds over the limit of {limit} names"),
+            )
+            .with_help("name a folder further down"));
         }
         for (name, kind) in names {
             if name.as_encoded_bytes().starts_with(b".") {
@@ -76,7 +79,7 @@ pub fn walk(files: &Files, top: &Path, depth: usize, reach: &Reach) -> Result<Ve
 
 fn follow(files: &Files, link: &Path) -> Result<Found> {
     files.find(link)?.ok_or_else(|| {
-        Diagnostic::error(format!("{} is a link to nothing", files.show(link)))
-            .help("mend the link, or remove it")
+        Diagnostic::error(Code::MissingFile, format!("{} is a link to nothing", files.show(link)))
+            .with_help("mend the link, or remove it")
     })
 }

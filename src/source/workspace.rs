@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Files, Kind};
 use crate::diagnostic::wording::shell_word;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 
 pub const CONFIG: &str = "promptc.toml";
 pub const JP_CONFIG: &str = ".jp/config.toml";
@@ -37,12 +37,15 @@ fn has_personas(files: &Files, folder: &Path) -> bool {
 }
 
 /// Refuses a folder whose files are half converted. It asks the disk afresh each time.
-pub fn ensure_settled(folder: &Path) -> Result<()> {
+pub fn ensure_no_migration(folder: &Path) -> Result<()> {
     if !folder.join(MIGRATING).exists() {
         return Ok(());
     }
     let shown = folder.to_string_lossy();
     let argument = shell_word(&shown);
-    Err(Diagnostic::error(format!("a migration of {shown} has not finished ({MIGRATING} exists)"))
-        .help(format!("run `promptc migrate --write {argument}` to finish it")))
+    Err(Diagnostic::error(
+        Code::MigrationUnfinished,
+        format!("a migration of {shown} has not finished ({MIGRATING} exists)"),
+    )
+    .with_help(format!("run `promptc migrate --write {argument}` to finish it")))
 }

@@ -3,7 +3,7 @@
 use crate::config::Generator;
 use crate::config::syntax::json;
 use crate::diagnostic::wording::{grouped, listed};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::origin::Source;
 
 pub(super) struct Answer {
@@ -24,8 +24,8 @@ impl Answer {
         }
         let object = json::parse(&Source::argument("the answer", bare).whole())?;
         let instructions = object.get("instructions").ok_or_else(|| {
-            Diagnostic::error("the answer is a JSON object with no `instructions`")
-                .help("have the meta-prompt ask for text, or for an object whose `instructions` is the text")
+            Diagnostic::error(Code::InvalidAnswer, "the answer is a JSON object with no `instructions`")
+                .with_help("have the meta-prompt ask for text, or for an object whose `instructions` is the text")
         })?;
         let others = object.members().iter().filter(|member| member.name() != "instructions");
         let on_one_line =
@@ -42,7 +42,7 @@ impl Answer {
     pub fn judge(&self, generator: &Generator) -> Result<Option<Diagnostic>> {
         let text = self.instructions.as_str();
         if text.is_empty() {
-            return Err(Diagnostic::error("the answer is empty"));
+            return Err(Diagnostic::error(Code::InvalidAnswer, "the answer is empty"));
         }
         let sections = generator.sections.as_deref().unwrap_or_default();
         let mut rest = text;
@@ -55,11 +55,12 @@ impl Answer {
         }
         if let Some(first) = missing.first() {
             let missing = listed(missing.iter().map(|section| &****section));
-            return Err(Diagnostic::error(format!(
-                "the answer lacks sections, or has them out of order: {missing}"
-            ))
+            return Err(Diagnostic::error(
+                Code::InvalidAnswer,
+                format!("the answer lacks sections, or has them out of order: {missing}"),
+            )
             .at(&first.origin, "asked for here")
-            .help(format!(
+            .with_help(format!(
                 "it must hold, in this order: {}",
                 listed(sections.iter().map(|section| &***section))
             )));
@@ -69,11 +70,11 @@ impl Answer {
             generator.length.as_ref().filter(|length| !(length.0..=length.1).contains(&size));
         Ok(outside.map(|length| {
             let (size, least, most) = (grouped(size), grouped(length.0), grouped(length.1));
-            Diagnostic::warning(format!(
+            Diagnostic::warning(Code::AnswerLength, format!(
                 "the answer has {size} characters, outside the target length of {least} to {most}"
             ))
             .at(&length.origin, "the target")
-            .help("it is stored all the same")
+            .with_help("it is stored all the same")
         }))
     }
 }

@@ -11,7 +11,7 @@ use crate::compile::{Request, compile, replay};
 use crate::compose::{Block, Prompt};
 use crate::config::{Separator, keys};
 use crate::diagnostic::wording::shell_word;
-use crate::diagnostic::{Diagnostic, Diagnostics, Result};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::limits;
 use crate::load::{BASE_FILE, Conversation, EVENTS_FILE, Loader, StoredFile, StoredStep};
 use crate::origin::Source;
@@ -27,7 +27,7 @@ pub fn apply(
     loader: &Loader,
 ) -> Result<(String, Diagnostics), Diagnostics> {
     let lock = Lock::on_folder(folder)?;
-    Conversation::ensure_settled(folder)?;
+    Conversation::ensure_no_migration(folder)?;
     let base = StoredFile::read(&loader.files, &folder.join(BASE_FILE))?;
     let events = StoredFile::read(&loader.files, &folder.join(EVENTS_FILE))?;
     let stored = Conversation::parse(base.as_ref(), events.as_ref())?;
@@ -64,11 +64,12 @@ pub fn apply(
 fn refuse_unfit(folder: &Path, stored: &Conversation, files: &Files) -> Result<()> {
     let (shown, argument) = (files.show(folder), shell_word(&folder.to_string_lossy()));
     if stored.has_old_keys() {
-        let error = Diagnostic::error(format!("{shown} still uses the old keys"));
-        Err(error.help(format!("convert it first: `promptc migrate --write {argument}`")))
+        let error =
+            Diagnostic::error(Code::NeedsMigration, format!("{shown} still uses the old keys"));
+        Err(error.with_help(format!("convert it first: `promptc migrate --write {argument}`")))
     } else if stored.steps.is_empty() && Conversation::within(files, folder)?.next().is_some() {
-        let error = Diagnostic::error(format!("{shown} is a folder of conversations"));
-        Err(error.help("name one in it, or a new one"))
+        let error = Diagnostic::error(Code::Usage, format!("{shown} is a folder of conversations"));
+        Err(error.with_help("name one in it, or a new one"))
     } else {
         Ok(())
     }
@@ -79,8 +80,11 @@ fn write(lock: &Lock, file: &StoredFile, limit: usize) -> Result<()> {
     let bytes = file.bytes();
     if bytes.len() > limit {
         let (name, limit) = (&file.source.name, limits::in_mib(limit));
-        return Err(Diagnostic::error(format!("{name} would be over the limit of {limit}"))
-            .help("nothing was stored"));
+        return Err(Diagnostic::error(
+            Code::TooLarge,
+            format!("{name} would be over the limit of {limit}"),
+        )
+        .with_help("nothing was stored"));
     }
     lock.write(file.path(), &bytes)
 }
@@ -151,8 +155,11 @@ fn delta(stored: &Conversation, before: &Prompt, wanted: &Prompt) -> Result<Json
             return Ok(assistant);
         }
     }
-    Err(Diagnostic::error("this prompt cannot be stored so that it replays the same")
-        .help("nothing was stored"))
+    Err(Diagnostic::error(
+        Code::WriteFailed,
+        "this prompt cannot be stored so that it replays the same",
+    )
+    .with_help("nothing was stored"))
 }
 
 /// The array with one more event. Every byte that it had stays as it was.

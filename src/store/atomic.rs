@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::wording::cause;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::{limits, platform};
 
 const TEMPORARY: &str = ".promptc-tmp";
@@ -37,18 +37,21 @@ pub fn create(path: &Path, bytes: &[u8]) -> Result<bool> {
 pub(super) fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
     // tempfile adds the temporary file's path, which means nothing to users.
     let cause = cause(error);
-    let failure = Diagnostic::error(format!(
-        "cannot write {}: {}",
-        path.display(),
-        cause.split(" at path ").next().unwrap_or_default()
-    ));
+    let failure = Diagnostic::error(
+        Code::WriteFailed,
+        format!(
+            "cannot write {}: {}",
+            path.display(),
+            cause.split(" at path ").next().unwrap_or_default()
+        ),
+    );
     match error.kind() {
-        io::ErrorKind::NotFound => failure.help("create its folder first"),
-        io::ErrorKind::IsADirectory => failure.help("that is a folder: name a file in it"),
+        io::ErrorKind::NotFound => failure.with_help("create its folder first"),
+        io::ErrorKind::IsADirectory => failure.with_help("that is a folder: name a file in it"),
         io::ErrorKind::AlreadyExists | io::ErrorKind::NotADirectory => {
-            failure.help("a file stands where a folder is needed: choose another path")
+            failure.with_help("a file stands where a folder is needed: choose another path")
         }
-        _ => failure.help("the file is as it was"),
+        _ => failure.with_help("the file is as it was"),
     }
 }
 

@@ -7,7 +7,7 @@ use super::answer::Answer;
 use crate::compile::{Request, compile, outline};
 use crate::config::{Generator, HistoryName};
 use crate::diagnostic::wording::{listed, quoted};
-use crate::diagnostic::{Diagnostic, Diagnostics, Result};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::load::{History, Loader, Overlay};
 use crate::output::json::string;
 use crate::{handoff, limits};
@@ -39,15 +39,18 @@ impl Generation<'_> {
     ) -> Result<(Generator, Request), Diagnostics> {
         HistoryName::validate("a generator's name", self.name)?;
         let (_, settings, mut diagnostics) = outline(request, loader);
-        diagnostics.checkpoint()?;
+        diagnostics.stop_on_error()?;
         let generator = settings.generators.get(self.name).cloned().ok_or_else(|| {
             let known = || settings.generators.keys().map(|name| &**name);
-            Diagnostic::error(format!("no generator is named {}", quoted(self.name)))
-                .suggest(self.name, known())
-                .help(match known().next() {
-                    Some(_) => format!("the generators are {}", listed(known())),
-                    None => format!("declare it in promptc.toml, under [generators.{}]", self.name),
-                })
+            Diagnostic::error(
+                Code::UnknownName,
+                format!("no generator is named {}", quoted(self.name)),
+            )
+            .suggest(self.name, known())
+            .with_help(match known().next() {
+                Some(_) => format!("the generators are {}", listed(known())),
+                None => format!("declare it in promptc.toml, under [generators.{}]", self.name),
+            })
         })?;
         let own = generator.prompt.iter().flatten().cloned().map(Overlay::Declared);
 
@@ -72,20 +75,20 @@ impl Generation<'_> {
         let key = meta.runtime.key.as_deref();
         let prompt = compile(meta, loader)?;
         if prompt.text().is_empty() {
-            return Err(Diagnostic::error("the meta-prompt is empty")
+            return Err(Diagnostic::error(Code::EmptyPrompt, "the meta-prompt is empty")
                 .at(&generator.origin, "declared here")
-                .help("name its files in the generator's `prompt`")
+                .with_help("name its files in the generator's `prompt`")
                 .into());
         }
         let path = History::path(loader, self.name, key);
         let nearest = path.ancestors().find_map(|folder| folder.canonicalize().ok());
         nearest.map(|real| loader.home_reach().admit(&real)).transpose()?;
         let lock = Lock::try_on_file(&path)?.ok_or_else(|| {
-            Diagnostic::error(format!(
-                "another `generate` is already running for {}",
-                loader.files.show(&path)
-            ))
-            .help("wait for it to finish")
+            Diagnostic::error(
+                Code::Busy,
+                format!("another `generate` is already running for {}", loader.files.show(&path)),
+            )
+            .with_help("wait for it to finish")
         })?;
         let current = loader.through(loader.files.fresh())?;
         let history = History::read(&current, self.name, key)?;
@@ -96,7 +99,7 @@ impl Generation<'_> {
                 let answer = Answer::parse(&output)?;
                 Ok((answer.judge(generator)?, answer))
             });
-        let (warning, answer) = answered.map_err(|error| error.help("nothing was stored"))?;
+        let (warning, answer) = answered.map_err(|error| error.with_help("nothing was stored"))?;
         let version = history.latest().map_or(0, |latest| latest.version).saturating_add(1);
         let generated_at = meta.runtime.clock.stamp().strftime("%Y-%m-%dT%H:%M:%SZ").to_string();
         lock.write(&path, &extended(&history, &self.line(version, &generated_at, &answer))?)?;
@@ -125,9 +128,9 @@ fn extended(history: &History, line: &str) -> Result<Vec<u8>> {
     let is_torn = history.bytes.last().is_some_and(|last| *last != b'\n');
     let bytes = [&history.bytes[..], if is_torn { b"\n" } else { b"" }, line.as_bytes()].concat();
     let refusal = |why: String, fix: &str| {
-        Err(Diagnostic::error(format!("{} {why}", history.shown))
-            .help(fix)
-            .help("nothing was stored"))
+        Err(Diagnostic::error(Code::WriteFailed, format!("{} {why}", history.shown))
+            .with_help(fix)
+            .with_help("nothing was stored"))
     };
     if encoding_rs::Encoding::for_bom(&bytes)
         .is_some_and(|(encoding, _)| encoding != encoding_rs::UTF_8)

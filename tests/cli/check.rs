@@ -95,3 +95,18 @@ fn what_was_not_checked_or_cannot_be_named_is_said() {
     ]);
     project.run("check").warns(&["never `personas/default.md`"]);
 }
+
+#[test]
+fn a_finding_has_a_code_and_a_range_in_characters() {
+    let project = Project::with(&[
+        (
+            "personas/default.toml",
+            "\u{feff}[assistant]\r\nsystem_prompts = [{ content = 'é€', positon = 1 }]",
+        ),
+        ("personas/cut.json", "{\"assistant\": "),
+    ]);
+    let fields =
+        ["/code", "/source/line", "/source/column", "/source/end_line", "/source/end_column"];
+    let found = project.run("check --format json").exits(1).rows("/findings", &fields);
+    assert_eq!(found, ["unknown-key 2 37 2 44", "invalid-syntax 1 14 1 15"]);
+}

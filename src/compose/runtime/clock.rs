@@ -5,7 +5,7 @@ use jiff::tz::{Offset, TimeZone};
 use jiff::{Timestamp, ZonedDateTime};
 
 use crate::diagnostic::wording::quoted;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 
 #[derive(Clone, Default)]
 pub struct Clock {
@@ -26,17 +26,23 @@ impl Clock {
     ) -> Result<Self> {
         let pinned = match (now, epoch) {
             (Some(now), _) => Some(now.parse().map_err(|_| {
-                Diagnostic::error(format!("--now takes an RFC 3339 time, not {}", quoted(now)))
-                    .help("write it like 2026-03-01T09:30:00Z or 2026-03-01T09:30:00+01:00")
+                Diagnostic::error(
+                    Code::InvalidTime,
+                    format!("--now takes an RFC 3339 time, not {}", quoted(now)),
+                )
+                .with_help("write it like 2026-03-01T09:30:00Z or 2026-03-01T09:30:00+01:00")
             })?),
             (None, Some(epoch)) => {
                 let instant =
                     epoch.parse().ok().and_then(|seconds| Timestamp::from_second(seconds).ok());
                 Some(instant.ok_or_else(|| {
-                    Diagnostic::error(format!(
-                        "SOURCE_DATE_EPOCH must be seconds since 1970, not {}",
-                        quoted(epoch)
-                    ))
+                    Diagnostic::error(
+                        Code::InvalidTime,
+                        format!(
+                            "SOURCE_DATE_EPOCH must be seconds since 1970, not {}",
+                            quoted(epoch)
+                        ),
+                    )
                 })?)
             }
             (None, None) => None,
@@ -79,8 +85,11 @@ fn zone_named(name: &str) -> Result<TimeZone> {
     let parsed = jiff::fmt::temporal::DateTimeParser::new().parse_time_zone(name);
     parsed.ok().filter(|zone| !zone.is_unknown()).ok_or_else(|| {
         let known: Vec<String> = jiff::tz::db().available().map(|zone| zone.to_string()).collect();
-        Diagnostic::error(format!("there is no time zone named {}", quoted(name)))
-            .suggest(name, known.iter().map(String::as_str))
-            .help("--tz takes a name such as Europe/Lisbon or UTC, or an offset such as +05:30")
+        Diagnostic::error(
+            Code::InvalidTime,
+            format!("there is no time zone named {}", quoted(name)),
+        )
+        .suggest(name, known.iter().map(String::as_str))
+        .with_help("--tz takes a name such as Europe/Lisbon or UTC, or an offset such as +05:30")
     })
 }

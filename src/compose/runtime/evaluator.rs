@@ -12,7 +12,7 @@ use super::scope::{PROVIDED, Scope};
 use super::{Mode, Runtime, fault, guard, tools, variables};
 use crate::config::Settings;
 use crate::diagnostic::wording::quoted;
-use crate::diagnostic::{Diagnostic, Diagnostics, Result};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::limits;
 use crate::load::Loader;
 use crate::origin::{Located, Source};
@@ -84,8 +84,9 @@ impl<'a> Evaluator<'a> {
                 .as_ref()
                 .filter(|when| !when.is_blank())
                 .map_or(Ok(true), |when| self.holds(when));
-            if diagnostics.keep(is_on) == Some(true)
-                && let Some(described) = diagnostics.keep(tools::describe(name, tool, self.loader))
+            if diagnostics.ok_or_report(is_on) == Some(true)
+                && let Some(described) =
+                    diagnostics.ok_or_report(tools::describe(name, tool, self.loader))
             {
                 let mut state = self.scope.state();
                 state.tools.push(described);
@@ -104,7 +105,7 @@ impl<'a> Evaluator<'a> {
             .and_then(|()| self.environment.compile_expression(when).map(drop));
         parsed.map_err(|error| {
             self.explain(&error, when, 0)
-                .help("a `when` is an expression, without {{ }}: mode == 'draft'")
+                .with_help("a `when` is an expression, without {{ }}: mode == 'draft'")
         })?;
         let outcome = self.run(&template, &when.origin.source);
         Ok(!outcome
@@ -143,14 +144,14 @@ impl<'a> Evaluator<'a> {
         let unused = self.runtime.vars.iter().filter(|flag| !known.contains(flag.variable()));
         unused
             .map(|flag| {
-                let warning = Diagnostic::warning(format!(
-                    "nothing declares or uses the variable {}",
-                    quoted(flag.variable())
-                ))
+                let warning = Diagnostic::warning(
+                    Code::UnusedVariable,
+                    format!("nothing declares or uses the variable {}", quoted(flag.variable())),
+                )
                 .at(&flag.name, "no effect")
                 .suggest(flag.variable(), known.iter().map(String::as_str))
-                .help("an entry sees variables only with `template = true` or `when`");
-                Diagnostic { idle_flag: true, ..warning }
+                .with_help("an entry sees variables only with `template = true` or `when`");
+                Diagnostic { is_about_unused_flag: true, ..warning }
             })
             .collect()
     }

@@ -7,8 +7,8 @@ use minijinja::{Error, ErrorKind};
 
 use super::Mode;
 use crate::config::{InputType, Settings};
-use crate::diagnostic::Diagnostic;
 use crate::diagnostic::wording::{grouped, quoted};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
 use crate::origin::{Located, Origin};
 use crate::text::Text;
@@ -36,12 +36,15 @@ pub(super) fn explain(
     let origin = locate(template, range.clone());
     let detail = error.detail().map_or_else(|| error.kind().to_string(), str::to_owned);
     match error.kind() {
-        ErrorKind::OutOfFuel => Diagnostic::error(format!(
-            "templates did more work than the limit of {} steps",
-            grouped(limits::TEMPLATE_FUEL as usize)
-        ))
+        ErrorKind::OutOfFuel => Diagnostic::error(
+            Code::TemplateLimit,
+            format!(
+                "templates did more work than the limit of {} steps",
+                grouped(limits::TEMPLATE_FUEL as usize)
+            ),
+        )
         .at(&origin, "stopped here")
-        .help("look for a loop inside a loop, or a string that keeps growing"),
+        .with_help("look for a loop inside a loop, or a string that keeps growing"),
         ErrorKind::UndefinedError => {
             let named = detail.split('`').nth(1).filter(|name| !name.is_empty());
             let named = named.unwrap_or_else(|| suspect(template, range, &known));
@@ -57,8 +60,9 @@ pub(super) fn explain(
                 format!("{kind}: ")
             };
             let failure =
-                Diagnostic::error(format!("in a template: {what}{cause}")).at(&origin, "here");
-            help.into_iter().fold(failure, Diagnostic::help)
+                Diagnostic::error(Code::InvalidTemplate, format!("in a template: {what}{cause}"))
+                    .at(&origin, "here");
+            help.into_iter().fold(failure, Diagnostic::with_help)
         }
     }
 }
@@ -108,31 +112,38 @@ fn undefined(
     if name != expression && !settings.inputs.contains_key(name)
         || (known.contains(&name) && name != "key")
     {
-        return Diagnostic::error(format!("{} is undefined", quoted(expression)))
-            .at(origin, "used here")
-            .help(optional);
+        return Diagnostic::error(
+            Code::UndefinedVariable,
+            format!("{} is undefined", quoted(expression)),
+        )
+        .at(origin, "used here")
+        .with_help(optional);
     }
     let Some(input) = settings.inputs.get(name) else {
         let flag = if name == "key" { "--key KEY".to_owned() } else { format!("--var {name}=…") };
         let declared = settings.inputs.keys().map(|input| &**input);
-        return Diagnostic::error(format!("{} is undefined", quoted(name)))
-            .at(origin, "used here")
-            .suggest(name, known.into_iter().chain(declared))
-            .help(format!("pass `{flag}`, or set it under [vars] or [inputs];"))
-            .help(optional);
-    };
-    let mut error = Diagnostic::error(format!("the input `{name}` has no value"))
+        return Diagnostic::error(
+            Code::UndefinedVariable,
+            format!("{} is undefined", quoted(name)),
+        )
         .at(origin, "used here")
-        .at(&input.origin, input.description.as_deref().unwrap_or("declared here"));
-    error = error.help(match input.value_type() {
+        .suggest(name, known.into_iter().chain(declared))
+        .with_help(format!("pass `{flag}`, or set it under [vars] or [inputs];"))
+        .with_help(optional);
+    };
+    let mut error =
+        Diagnostic::error(Code::MissingInput, format!("the input `{name}` has no value"))
+            .at(origin, "used here")
+            .at(&input.origin, input.description.as_deref().unwrap_or("declared here"));
+    error = error.with_help(match input.value_type() {
         Some(InputType::Data) => {
             format!("pass `--var-file {name}=FILE.json` or `--var {name}:=JSON`")
         }
         _ => format!("pass `--var {name}=…` or `--var-file {name}=FILE`"),
     });
     if mode != Mode::Real {
-        error =
-            error.help("or give the input an `example`, which is used where no flags are passed");
+        error = error
+            .with_help("or give the input an `example`, which is used where no flags are passed");
     }
     error
 }

@@ -8,7 +8,7 @@ use serde_json::{Value as Json, json};
 
 use crate::compose::block::{escape_attribute, escape_text};
 use crate::config::{Node, Tool, Value, syntax};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::load::Loader;
 use crate::source::Format;
 use crate::text::Text;
@@ -17,9 +17,9 @@ use crate::text::Text;
 pub fn read_tool_list(document: &Node) -> Result<Vec<(Text, Tool)>> {
     let holder = document.get("result").unwrap_or(document);
     let Value::List(items) = &holder.get("tools").unwrap_or(holder).value else {
-        return Err(Diagnostic::error("this is not a list of tools")
+        return Err(Diagnostic::error(Code::InvalidValue, "this is not a list of tools")
             .at(&document.origin, "no array, and no `tools` array in it")
-            .help(
+            .with_help(
                 "--tools takes an MCP `tools/list` result, or an OpenAI or Anthropic tool array",
             ));
     };
@@ -34,8 +34,9 @@ fn read_tool(item: &Node) -> Result<(Text, Tool)> {
         kind.as_text().is_some_and(|kind| !matches!(&**kind, "function" | "custom"))
     });
     let name = tool.get("name").or(own_type);
-    let name =
-        name.ok_or_else(|| Diagnostic::error("a tool needs a `name`").at(&tool.origin, "here"))?;
+    let name = name.ok_or_else(|| {
+        Diagnostic::error(Code::MissingKey, "a tool needs a `name`").at(&tool.origin, "here")
+    })?;
     let description = tool.get("description").map(|text| text.text("`description`")).transpose()?;
     let schema =
         ["inputSchema", "input_schema", "parameters"].into_iter().find_map(|key| tool.get(key));

@@ -6,7 +6,7 @@ use ignore::WalkBuilder;
 use minijinja::{Error, ErrorKind};
 
 use crate::diagnostic::wording::{grouped, quoted};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::source::{Files, Kind, Reach};
 
 const DEFAULT_LIMIT: usize = 200;
@@ -42,8 +42,8 @@ fn walk(
     let files = Files::on_disk(workspace.to_owned());
     let top = files.find(&workspace.join(path))?.filter(|found| found.kind == Kind::Folder);
     let top = top.ok_or_else(|| {
-        Diagnostic::error(format!("tree() finds no folder {}", quoted(path)))
-            .help("its path is relative to the workspace")
+        Diagnostic::error(Code::MissingFile, format!("tree() finds no folder {}", quoted(path)))
+            .with_help("its path is relative to the workspace")
     })?;
     reach.admit(&top.path)?;
 

@@ -8,7 +8,7 @@ use serde_json::{Map, Value as Json};
 use super::{Mode, Runtime};
 use crate::config::{Input, InputType, Member, Node, Settings, Value, syntax};
 use crate::diagnostic::wording::{listed, quoted};
-use crate::diagnostic::{Diagnostic, Diagnostics, Result};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::load::Loader;
 use crate::origin::{Origin, Source};
 use crate::source::Format;
@@ -45,18 +45,18 @@ pub(super) fn resolve(
     for (name, input) in &settings.inputs {
         let replaced = runtime.vars.iter().any(|flag| flag.name.written() == &**name);
         let outcome = variables.start(name, input, runtime.mode, (!replaced).then_some(loader));
-        diagnostics.keep(outcome);
+        diagnostics.ok_or_report(outcome);
     }
     for member in &settings.vars {
-        diagnostics.keep(variables.merge(member));
+        diagnostics.ok_or_report(variables.merge(member));
     }
     for flag in &runtime.vars {
-        diagnostics.keep(variables.apply(flag));
+        diagnostics.ok_or_report(variables.apply(flag));
     }
     let origins: foldhash::HashMap<String, Origin> = variables.origins.into_iter().collect();
     for (name, input) in &settings.inputs {
         if let Some((value, origin)) = variables.values.get(&**name).zip(origins.get(&**name)) {
-            diagnostics.keep(validate(name, input, value, origin));
+            diagnostics.ok_or_report(validate(name, input, value, origin));
         }
     }
     variables.values
@@ -172,7 +172,7 @@ fn typed(
             let data = syntax::json::parse(&node.origin);
             return Ok(data
                 .map_err(|error| {
-                    error.help(format!(
+                    error.with_help(format!(
                         "`{name}` holds data, so its value is JSON; for a file, use --var-file"
                     ))
                 })?
@@ -183,7 +183,7 @@ fn typed(
         let error = node.mismatch(&quoted(name), wanted);
         match declared {
             Some(_) => error,
-            None => error.help(
+            None => error.with_help(
                 "that is the type of the value it overrides; for another, write `NAME:=JSON`",
             ),
         }
@@ -210,10 +210,10 @@ fn file_value(source: &Rc<Source>, format: Option<Format>, input: Option<&Input>
 fn validate(name: &str, input: &Input, value: &Json, origin: &Origin) -> Result<()> {
     let shown = |value: &Json| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     let wrong = |wanted: String| {
-        Diagnostic::error(format!(
-            "the input `{name}` must be {wanted}, not {}",
-            quoted(&shown(value))
-        ))
+        Diagnostic::error(
+            Code::InvalidInput,
+            format!("the input `{name}` must be {wanted}, not {}", quoted(&shown(value))),
+        )
         .at(origin, "given here")
         .at(&input.origin, "declared here")
     };

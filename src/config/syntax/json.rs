@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 use super::{malformed, too_deep};
 use crate::config::{Member, Node, Value};
 use crate::diagnostic::wording::quoted;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::limits;
 use crate::origin::Origin;
 
@@ -39,9 +39,9 @@ fn invalid(region: &Origin, error: &serde_json::Error) -> Diagnostic {
     let origin = region.source.at(at..at + 1);
     let failure = malformed("JSON", cause, &origin);
     match origin.written() {
-        "/" | "#" => failure.help("JSON has no comments; TOML and YAML do"),
-        _ if cause.contains("trailing comma") => failure.help("remove the last comma"),
-        _ if cause.contains("control character") => failure.help("write a line break as \\n"),
+        "/" | "#" => failure.with_help("JSON has no comments; TOML and YAML do"),
+        _ if cause.contains("trailing comma") => failure.with_help("remove the last comma"),
+        _ if cause.contains("control character") => failure.with_help("write a line break as \\n"),
         _ => failure,
     }
 }
@@ -138,9 +138,12 @@ impl<'de> Visitor<'de> for Next<'_> {
         while let Some(raw) = object.next_key::<&RawValue>()? {
             let key = self.cursor.scalar(raw)?.text("a key").map_err(|e| self.cursor.fail(e))?;
             if !seen.insert(key.value.clone()) {
-                let twice = Diagnostic::error(format!("the key {} is stated twice", quoted(&key)))
-                    .at(&key.origin, "this would hide the first")
-                    .help("keep one, or merge the two");
+                let twice = Diagnostic::error(
+                    Code::InvalidSyntax,
+                    format!("the key {} is stated twice", quoted(&key)),
+                )
+                .at(&key.origin, "this would hide the first")
+                .with_help("keep one, or merge the two");
                 return Err(self.cursor.fail(twice));
             }
             members.push(Member { key, node: object.next_value_seed(self)? });

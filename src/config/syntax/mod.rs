@@ -7,7 +7,7 @@ pub mod yaml;
 use std::rc::Rc;
 
 use super::Node;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::limits;
 use crate::origin::{Origin, Source};
 use crate::source::Format;
@@ -23,22 +23,26 @@ pub fn parse(source: &Rc<Source>, format: Format) -> Result<Node> {
 
 /// A syntax error, with the fix for what copying from a chat or a web page leaves behind.
 fn malformed(format: &str, cause: &str, origin: &Origin) -> Diagnostic {
-    let error = Diagnostic::error(format!("invalid {format}: {cause}")).at(origin, "here");
+    let error = Diagnostic::error(Code::InvalidSyntax, format!("invalid {format}: {cause}"))
+        .at(origin, "here");
     let source = &origin.source;
     let line =
         source.line_span(origin.line()).and_then(|span| source.text.get(span)).unwrap_or_default();
     if source.text.is_blank() {
-        error.help("there is nothing in it")
+        error.with_help("there is nothing in it")
     } else if source.text.trim_start().starts_with("```") {
-        error.help("remove the ``` lines around it")
+        error.with_help("remove the ``` lines around it")
     } else if line.contains('\u{a0}') {
-        error.help("this line holds a no-break space, which only looks like a space")
+        error.with_help("this line holds a no-break space, which only looks like a space")
     } else {
         error
     }
 }
 
 fn too_deep(origin: &Origin) -> Diagnostic {
-    Diagnostic::error(format!("values are nested past the limit of {} levels", limits::NESTING))
-        .at(origin, "too deep")
+    Diagnostic::error(
+        Code::TooDeep,
+        format!("values are nested past the limit of {} levels", limits::NESTING),
+    )
+    .at(origin, "too deep")
 }

@@ -29,11 +29,11 @@ fn invalid(source: &Rc<Source>, error: &toml::de::Error) -> Diagnostic {
     }
     let failure = malformed("TOML", cause, &origin);
     if Format::of(Path::new(&source.name)).is_none() {
-        failure.help("with no known extension it is read as TOML; for text, use .md or .txt, or `assistant.system_prompts+=…`")
+        failure.with_help("with no known extension it is read as TOML; for text, use .md or .txt, or `assistant.system_prompts+=…`")
     } else if cause.contains("escape") || cause.contains("unicode value") {
-        failure.help("write a backslash as \\\\, or use a literal string: '…' or '''…'''")
+        failure.with_help("write a backslash as \\\\, or use a literal string: '…' or '''…'''")
     } else if cause.contains("duplicate") {
-        failure.help("state each key once; several entries each take a [[double]] header")
+        failure.with_help("state each key once; several entries each take a [[double]] header")
     } else {
         failure
     }

@@ -11,7 +11,7 @@ use serde_saphyr::{Location, NonFiniteFloatPolicy, Spanned, UserMessageFormatter
 
 use super::{malformed, too_deep};
 use crate::config::{Member, Node, Value};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::limits;
 use crate::origin::Origin;
 
@@ -49,14 +49,17 @@ fn invalid(region: &Origin, error: &serde_saphyr::Error) -> Diagnostic {
     let cause = said.split(" at line ").next().unwrap_or_default();
     match error.budget_breach() {
         Some(BudgetBreach::Depth { .. }) => too_deep(&origin),
-        Some(_) => Diagnostic::error("YAML aliases expand past the limit on their size")
-            .at(&origin, "here")
-            .help("put shared text in a file of its own, and name it in `extends`"),
+        Some(_) => {
+            Diagnostic::error(Code::TooLarge, "YAML aliases expand past the limit on their size")
+                .at(&origin, "here")
+                .with_help("put shared text in a file of its own, and name it in `extends`")
+        }
         None if cause.contains("recursion") => too_deep(&origin),
         None if cause.contains("single YAML document") => malformed("YAML", cause, &origin)
-            .help("a `---` line starts another document: remove it, or split the file there"),
-        None => malformed("YAML", cause, &origin)
-            .help("indent with spaces, and quote text that holds `: ` or starts with a symbol"),
+            .with_help("a `---` line starts another document: remove it, or split the file there"),
+        None => malformed("YAML", cause, &origin).with_help(
+            "indent with spaces, and quote text that holds `: ` or starts with a symbol",
+        ),
     }
 }
 

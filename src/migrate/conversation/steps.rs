@@ -4,7 +4,7 @@ use super::step::Step;
 use crate::compile::replay;
 use crate::compose::Prompt;
 use crate::config::List;
-use crate::diagnostic::{Diagnostic, Diagnostics, Result};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::load::{Conversation, StoredStep};
 use crate::migrate::proof;
 use crate::origin::{Origin, Source};
@@ -34,7 +34,7 @@ pub(super) fn convert(old: &Conversation) -> Result<Vec<(Origin, String)>, Diagn
                 &mut faults,
             );
             let mut trial = new.clone();
-            trial.steps.extend(faults.keep(parsed));
+            trial.steps.extend(faults.ok_or_report(parsed));
             let Some(got) = replay(trial.clone()).ok().filter(|_| faults.errors() == 0) else {
                 return false;
             };
@@ -71,6 +71,9 @@ pub(super) fn confirm(
     {
         return Ok(());
     }
-    Err(Diagnostic::error("the converted conversation does not read back as it was written")
-        .help("nothing is written"))
+    Err(Diagnostic::error(
+        Code::MigrationRefused,
+        "the converted conversation does not read back as it was written",
+    )
+    .with_help("nothing is written"))
 }

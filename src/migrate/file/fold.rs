@@ -81,7 +81,7 @@ pub(super) fn convert(
         Some(_) if !prompts.is_simple() => {
             return Err(by_hand(source, "one merge table cannot hold both of its keys")
                 .at(&prompts.member.key.origin, "its merge fields would reach the sections too")
-                .help(
+                .with_help(
                     "for example, move this key to a file of its own, and name that in `extends`",
                 ));
         }

@@ -12,7 +12,7 @@ use std::rc::Rc;
 use serde_json::Value as Json;
 
 use crate::config::{Layer, List, Node, syntax};
-use crate::diagnostic::{Diagnostic, Diagnostics, Result};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::origin::Source;
 use crate::source::Format;
 
@@ -31,8 +31,8 @@ pub(super) fn convert(source: &Rc<Source>, plain_id: Option<&str>) -> Result<Str
 }
 
 fn by_hand(source: &Source, why: &str) -> Diagnostic {
-    Diagnostic::error(format!("cannot convert {}: {why}", source.name))
-        .help("nothing is written; change that file by hand, and run `promptc migrate` again")
+    Diagnostic::error(Code::MigrationRefused, format!("cannot convert {}: {why}", source.name))
+        .with_help("nothing is written; change that file by hand, and run `promptc migrate` again")
 }
 
 /// Whether the new text is sound, has no old key, and has every other key and comment of the old.

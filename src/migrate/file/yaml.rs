@@ -121,5 +121,5 @@ fn refuse_comments(source: &Rc<Source>, span: Range<usize>, value: &Node) -> Res
     }
     Err(by_hand(source, "a YAML comment would be lost")
         .at(&source.at(span), "this is written anew, and holds a comment")
-        .help("for example, move the comment above the key"))
+        .with_help("for example, move the comment above the key"))
 }

@@ -7,7 +7,7 @@ mod overview;
 
 use crate::compose::{Block, Prompt, tokens};
 use crate::diagnostic::wording::quoted;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::merge::{Reason, Slot, matches, matches_name};
 use crate::origin::Origin;
 
@@ -80,12 +80,12 @@ fn choose(rows: &mut Vec<Row<'_>>, pattern: &str) -> Result<()> {
     } else if rows.iter().any(by_text) {
         rows.retain(by_text);
     } else {
-        return Err(Diagnostic::error(format!(
-            "no entry is named {}, or holds that text",
-            quoted(pattern)
-        ))
+        return Err(Diagnostic::error(
+            Code::UnknownName,
+            format!("no entry is named {}, or holds that text", quoted(pattern)),
+        )
         .suggest(pattern, rows.iter().map(|row| row.name.as_str()))
-        .help(
+        .with_help(
             "`promptc explain` with no pattern names every entry; a persona is named with --cfg",
         ));
     }

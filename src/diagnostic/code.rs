@@ -1,0 +1,108 @@
+//! The kinds of finding. Users match on these names, so one is never renamed or reused.
+//! `docs/diagnostics.md` says what each means.
+
+macro_rules! codes {
+    ($($variant:ident = $name:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Code { $($variant),* }
+
+        impl Code {
+            #[cfg(test)]
+            const ALL: &[Code] = &[$(Code::$variant),*];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Code::$variant => $name),* }
+            }
+        }
+    };
+}
+
+codes! {
+    Usage = "usage",
+    MissingFile = "missing-file",
+    ReadFailed = "read-failed",
+    WriteFailed = "write-failed",
+    InvalidEncoding = "invalid-encoding",
+    OutsideProject = "outside-project",
+    TooLarge = "too-large",
+    TooDeep = "too-deep",
+    GitFailed = "git-failed",
+    InvalidSyntax = "invalid-syntax",
+    UnknownKey = "unknown-key",
+    MisplacedKey = "misplaced-key",
+    IgnoredKey = "ignored-key",
+    MissingKey = "missing-key",
+    ConflictingKeys = "conflicting-keys",
+    InvalidValue = "invalid-value",
+    InvalidRange = "invalid-range",
+    DuplicateId = "duplicate-id",
+    RetiredKey = "retired-key",
+    ProseInFrontMatter = "prose-in-front-matter",
+    CutByComment = "cut-by-comment",
+    UnknownName = "unknown-name",
+    AmbiguousName = "ambiguous-name",
+    InvalidGlob = "invalid-glob",
+    MisspeltFolder = "misspelt-folder",
+    ExtendsCycle = "extends-cycle",
+    NothingToPatch = "nothing-to-patch",
+    NothingToRemove = "nothing-to-remove",
+    ProtectedEntry = "protected-entry",
+    ReplaceLosesText = "replace-loses-text",
+    AssertionFailed = "assertion-failed",
+    AssertedEntryDropped = "asserted-entry-dropped",
+    UndefinedId = "undefined-id",
+    DuplicateText = "duplicate-text",
+    EmptyPrompt = "empty-prompt",
+    OverBudget = "over-budget",
+    InvalidTemplate = "invalid-template",
+    TemplateLimit = "template-limit",
+    UndefinedVariable = "undefined-variable",
+    UnusedVariable = "unused-variable",
+    UnexpandedVariable = "unexpanded-variable",
+    MissingInput = "missing-input",
+    InvalidInput = "invalid-input",
+    InvalidTime = "invalid-time",
+    TagClosedEarly = "tag-closed-early",
+    CachedClock = "cached-clock",
+    TooManyCombinations = "too-many-combinations",
+    InvalidBreakpoints = "invalid-breakpoints",
+    WrongApi = "wrong-api",
+    OutputIsInput = "output-is-input",
+    PersonalText = "personal-text",
+    CutByReader = "cut-by-reader",
+    UnknownProgram = "unknown-program",
+    PromptNotDelivered = "prompt-not-delivered",
+    ProgramFailed = "program-failed",
+    WorkspaceExists = "workspace-exists",
+    MissingConversation = "missing-conversation",
+    NeedsMigration = "needs-migration",
+    MigrationUnfinished = "migration-unfinished",
+    MigrationRefused = "migration-refused",
+    MigrationUnproved = "migration-unproved",
+    NotMigrated = "not-migrated",
+    MissingVersion = "missing-version",
+    KeyRequired = "key-required",
+    DamagedHistory = "damaged-history",
+    InvalidAnswer = "invalid-answer",
+    AnswerLength = "answer-length",
+    GenerateFailed = "generate-failed",
+    Busy = "busy",
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Code;
+
+    #[test]
+    fn the_manual_lists_exactly_the_codes() {
+        let rows = include_str!("../../docs/diagnostics.md").lines();
+        let mut listed: Vec<&str> =
+            rows.filter_map(|row| Some(row.strip_prefix("| `")?.split_once('`')?.0)).collect();
+        let mut declared: Vec<&str> = Code::ALL.iter().map(|code| code.name()).collect();
+        listed.sort_unstable();
+        declared.sort_unstable();
+        declared.dedup();
+        assert_eq!(listed, declared);
+        assert_eq!(declared.len(), Code::ALL.len());
+    }
+}

@@ -1,0 +1,10 @@
+//! Errors and warnings: what is wrong, where, and how to fix it.
+
+mod code;
+mod collection;
+mod finding;
+pub mod wording;
+
+pub use code::Code;
+pub use collection::Diagnostics;
+pub use finding::{Diagnostic, Identity, Place, Result, Severity};
