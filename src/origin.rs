@@ -1,10 +1,10 @@
 //! Where something was written. Errors, `explain` and `diff` all point through an `Origin`.
 
-use std::cell::OnceCell;
 use std::fmt;
 use std::ops::{Deref, Range};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::OnceLock;
 
 use crate::text::Text;
 
@@ -18,11 +18,11 @@ pub struct Source {
     /// The real path. Pipes and arguments have none.
     pub path: Option<PathBuf>,
     /// The git revision that it was read from, if not the working tree.
-    pub revision: Option<Rc<str>>,
+    pub revision: Option<Arc<str>>,
     pub text: Text,
-    line_starts: OnceCell<Vec<usize>>,
+    line_starts: OnceLock<Vec<usize>>,
     /// How many characters come before each stretch of `STRETCH` bytes.
-    characters_before: OnceCell<Vec<usize>>,
+    characters_before: OnceLock<Vec<usize>>,
 }
 
 impl Source {
@@ -32,13 +32,13 @@ impl Source {
             path,
             revision: None,
             text,
-            line_starts: OnceCell::new(),
-            characters_before: OnceCell::new(),
+            line_starts: OnceLock::new(),
+            characters_before: OnceLock::new(),
         }
     }
 
-    pub fn argument(flag: &str, text: &str) -> Rc<Self> {
-        Rc::new(Source::new(flag.to_owned(), None, text.into()))
+    pub fn argument(flag: &str, text: &str) -> Arc<Self> {
+        Arc::new(Source::new(flag.to_owned(), None, text.into()))
     }
 
     /// What relative paths in it start from; `None` means the current folder.
@@ -46,16 +46,16 @@ impl Source {
         self.path.as_deref()?.parent()
     }
 
-    pub fn at(self: &Rc<Self>, span: Range<usize>) -> Origin {
-        Origin { source: Rc::clone(self), span }
+    pub fn at(self: &Arc<Self>, span: Range<usize>) -> Origin {
+        Origin { source: Arc::clone(self), span }
     }
 
     /// The place of `part`, which is borrowed from this source's text.
-    pub fn at_part(self: &Rc<Self>, part: &str) -> Origin {
+    pub fn at_part(self: &Arc<Self>, part: &str) -> Origin {
         self.at(self.text.range_of(part).unwrap_or_default())
     }
 
-    pub fn whole(self: &Rc<Self>) -> Origin {
+    pub fn whole(self: &Arc<Self>) -> Origin {
         self.at(0..self.text.len())
     }
 
@@ -102,7 +102,7 @@ impl Source {
 
 #[derive(Clone, Debug)]
 pub struct Origin {
-    pub source: Rc<Source>,
+    pub source: Arc<Source>,
     pub span: Range<usize>,
 }
 

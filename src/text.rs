@@ -5,12 +5,12 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::{Deref, Range};
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// Users' text travels from file to prompt in this form, so it is copied only into the output.
 #[derive(Clone, Default)]
 pub struct Text {
-    whole: Rc<String>,
+    whole: Arc<String>,
     range: Range<usize>,
 }
 
@@ -27,7 +27,7 @@ impl Text {
         let offset = self.range.start;
         match self.range_of(part) {
             Some(range) => Text {
-                whole: Rc::clone(&self.whole),
+                whole: Arc::clone(&self.whole),
                 range: offset + range.start..offset + range.end,
             },
             None => part.into(),
@@ -61,7 +61,7 @@ impl Deref for Text {
 
 impl From<String> for Text {
     fn from(string: String) -> Self {
-        Text { range: 0..string.len(), whole: Rc::new(string) }
+        Text { range: 0..string.len(), whole: Arc::new(string) }
     }
 }
 

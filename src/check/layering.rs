@@ -1,7 +1,7 @@
 //! Warnings about how files are layered.
 
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
@@ -68,11 +68,11 @@ pub(super) fn losses(prompt: &Prompt) -> Vec<Diagnostic> {
         let own = extended.entry(index).or_insert_with(|| {
             prompt.steps[by.extends_from..index]
                 .iter()
-                .map(|step| Rc::as_ptr(&step.layer))
+                .map(|step| Arc::as_ptr(&step.layer))
                 .collect()
         });
         let root = prompt.root_of(slot);
-        let warning = if own.contains(&Rc::as_ptr(&prompt.steps[slot.step].layer)) {
+        let warning = if own.contains(&Arc::as_ptr(&prompt.steps[slot.step].layer)) {
             Diagnostic::warning(
                 Code::ReplaceLosesText,
                 "this `replace` drops text that the same file extends",

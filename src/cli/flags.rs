@@ -2,7 +2,7 @@
 
 use std::env;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use clap::{Args, ValueHint};
 
@@ -170,7 +170,7 @@ pub(super) fn files() -> Result<Files> {
 }
 
 /// A file or pipe that a flag names.
-pub(super) fn read_input(files: &Files, flag: &str, path: &Path) -> Result<Rc<Source>> {
+pub(super) fn read_input(files: &Files, flag: &str, path: &Path) -> Result<Arc<Source>> {
     files.read_typed(path)?.ok_or_else(|| {
         Diagnostic::error(
             Code::MissingFile,

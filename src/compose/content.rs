@@ -1,6 +1,6 @@
 //! Each entry's text: its condition tested, its file or version read, its template expanded.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::runtime::{Evaluator, as_template};
 use super::{Block, Mode, Runtime, block};
@@ -37,7 +37,7 @@ pub(super) fn fill(
         let outcome = filler.content_of(slot);
         let uses_clock = filler.evaluator.as_ref().is_some_and(Evaluator::take_clock_use);
         if let Some(Some(content)) = filler.diagnostics.ok_or_report(outcome) {
-            let (entry, separator) = (Rc::clone(&slot.entry), Separator::Paragraph);
+            let (entry, separator) = (Arc::clone(&slot.entry), Separator::Paragraph);
             blocks.push(Block {
                 entry,
                 slot: index,
@@ -69,7 +69,7 @@ struct Filler<'a> {
 
 impl Filler<'_> {
     fn content_of(&mut self, slot: &mut Slot) -> Result<Option<Text>> {
-        let entry = Rc::clone(&slot.entry);
+        let entry = Arc::clone(&slot.entry);
         if let (Some(when), Some(evaluator)) = (entry.when(), &mut self.evaluator)
             && !evaluator.holds(when)?
         {
@@ -173,7 +173,7 @@ impl Filler<'_> {
     }
 
     /// "Used" is by any template or condition, including those that are off in this mode.
-    fn warn_of_unused_flags<'e>(&mut self, entries: impl Iterator<Item = &'e Rc<Entry>>) {
+    fn warn_of_unused_flags<'e>(&mut self, entries: impl Iterator<Item = &'e Arc<Entry>>) {
         let Some(evaluator) = &self.evaluator else { return };
         let conditions = self.settings.tools.values().filter_map(|tool| tool.when.as_ref());
         let uses = entries.flat_map(|entry| {

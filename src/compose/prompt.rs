@@ -1,7 +1,7 @@
 //! The compiled prompt, with everything that went into it.
 
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::config::{Entry, Separator, Settings};
 use crate::diagnostic::Diagnostics;
@@ -22,8 +22,9 @@ pub struct Prompt {
 }
 
 /// An entry that is in the prompt.
+#[derive(Debug)]
 pub struct Block {
-    pub entry: Rc<Entry>,
+    pub entry: Arc<Entry>,
     pub slot: usize,
     /// With files read and templates expanded.
     pub content: Text,

@@ -1,6 +1,6 @@
 //! `KEY=text` and its kin, as `--cfg` and `--var` take them.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::reader::{Dialect, Reader};
 use super::{Layer, List, Member, Node, Strategy, Value, syntax};
@@ -8,7 +8,7 @@ use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::limits;
 use crate::origin::{Origin, Source};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operator {
     Text,
     AddText,
@@ -32,7 +32,7 @@ pub struct Assignment {
 
 impl Assignment {
     /// `None` if the argument is not an assignment.
-    pub fn split(argument: &Rc<Source>) -> Option<Self> {
+    pub fn split(argument: &Arc<Source>) -> Option<Self> {
         let text: &str = &argument.text;
         let key_end = text.find(|c: char| !(c.is_alphanumeric() || "_-$.".contains(c)))?;
         let (key, rest) = text.split_at(key_end);

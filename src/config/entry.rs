@@ -1,6 +1,6 @@
 //! One piece of a prompt, as a layer states it. A field left out is `None`, so it can be a patch.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, de};
 use serde_untagged::UntaggedEnumVisitor;
@@ -17,14 +17,14 @@ pub const PLAIN_ID_PREFIX: &str = "text.";
 const NAME_WORDS: usize = 6;
 const NAME_CHARS: usize = 48;
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Body {
     Content(Located<Text>),
     File(Located<Text>),
 }
 
 /// A provider cache breakpoint, by lifetime.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Cache {
     Off,
     Short,
@@ -43,7 +43,7 @@ impl<'de> Deserialize<'de> for Cache {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Entry {
     pub origin: Origin,
     /// Given as a bare string, or as a merge table's string.
@@ -51,11 +51,11 @@ pub struct Entry {
     pub fields: Fields,
 }
 
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Fields {
     pub body: Option<Body>,
     pub optional: Option<bool>,
-    pub generated: Option<Rc<Located<HistoryName>>>,
+    pub generated: Option<Arc<Located<HistoryName>>>,
     pub template: Option<bool>,
     pub id: Option<Text>,
     pub tag: Option<Text>,
@@ -64,9 +64,9 @@ pub struct Fields {
     pub position: Option<i64>,
     pub required: Option<bool>,
     pub locked: Option<bool>,
-    pub assert_before: Option<Rc<[Located<Text>]>>,
-    pub assert_after: Option<Rc<[Located<Text>]>>,
-    pub when: Option<Rc<Located<Text>>>,
+    pub assert_before: Option<Arc<[Located<Text>]>>,
+    pub assert_after: Option<Arc<[Located<Text>]>>,
+    pub when: Option<Arc<Located<Text>>>,
     pub cache: Option<Cache>,
 }
 
@@ -207,7 +207,7 @@ impl Fields {
             "content" => self.body = Some(Body::Content(member.text()?)),
             "file" => self.body = Some(Body::File(member.text()?)),
             "optional" => self.optional = Some(member.flag()?),
-            "generated" => self.generated = Some(Rc::new(HistoryName::read(member)?)),
+            "generated" => self.generated = Some(Arc::new(HistoryName::read(member)?)),
             "template" => self.template = Some(member.flag()?),
             "id" => self.id = Some(member.label()?).filter(|id| !id.is_empty()),
             "tag" => self.tag = Some(tag(member)?),
@@ -218,7 +218,7 @@ impl Fields {
             "locked" => self.locked = Some(member.flag()?),
             "assert_before" => self.assert_before = Some(member.labels()?.into()),
             "assert_after" => self.assert_after = Some(member.labels()?.into()),
-            "when" => self.when = Some(Rc::new(condition(member)?)),
+            "when" => self.when = Some(Arc::new(condition(member)?)),
             _ => self.cache = Some(member.scalar("true, false or \"1h\"")?),
         }
         Ok(())

@@ -8,6 +8,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::origin::Located;
 use crate::text::Text;
 
+#[derive(Debug)]
 pub struct Extend {
     pub path: Located<Text>,
     /// Whether it applies after the file that names it.

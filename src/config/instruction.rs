@@ -1,6 +1,6 @@
 //! An item of `assistant.instructions`, turned into the entry that it stands for.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::entry::{Entry, condition};
 use super::reader::{Dialect, Reader};
@@ -17,7 +17,7 @@ pub(super) fn read(reader: &mut Reader<'_>, node: &Node) -> Option<Entry> {
             "title" => title = Some(member.label()?),
             "position" => position = Some(member.scalar("an integer")?),
             "when" if reader.dialect == Dialect::Stored => {}
-            "when" => when = Some(Rc::new(condition(member)?)),
+            "when" => when = Some(Arc::new(condition(member)?)),
             "description" => description.extend([&member.text()?, "\n\n"]),
             "items" => member.labels()?.iter().for_each(|item| items.extend(["- ", item, "\n"])),
             _ => member.node.items().iter().for_each(|item| example(reader, item, &mut examples)),

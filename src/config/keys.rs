@@ -8,7 +8,7 @@ pub struct Key {
     pub about: &'static str,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Shape {
     Any,
     Text,

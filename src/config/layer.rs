@@ -1,6 +1,6 @@
 //! One file, argument or stored step: everything that it says.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
@@ -14,8 +14,9 @@ use crate::origin::{Located, Source};
 use crate::source::Format;
 use crate::text::Text;
 
+#[derive(Debug)]
 pub struct Layer {
-    pub source: Rc<Source>,
+    pub source: Arc<Source>,
     pub description: Option<Text>,
     pub assistant_name: Option<Text>,
     pub extends: Vec<Extend>,
@@ -28,9 +29,9 @@ pub struct Layer {
 }
 
 impl Layer {
-    pub(super) fn empty(source: &Rc<Source>) -> Self {
+    pub(super) fn empty(source: &Arc<Source>) -> Self {
         Layer {
-            source: Rc::clone(source),
+            source: Arc::clone(source),
             description: None,
             assistant_name: None,
             extends: Vec::new(),
@@ -43,7 +44,7 @@ impl Layer {
     }
 
     /// Reads as much as it can; what is wrong goes to `diagnostics`.
-    pub fn parse(source: &Rc<Source>, format: Format, diagnostics: &mut Diagnostics) -> Self {
+    pub fn parse(source: &Arc<Source>, format: Format, diagnostics: &mut Diagnostics) -> Self {
         let document = match format {
             Format::Markdown | Format::Text => return markdown::read(source, format, diagnostics),
             Format::Toml => syntax::toml::parse(source, |key| keys::FOREIGN_TOP.contains(&key)),
@@ -73,7 +74,7 @@ impl Layer {
         self.updates.iter().find(|update| update.list == list)
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = &Rc<Entry>> {
+    pub fn entries(&self) -> impl Iterator<Item = &Arc<Entry>> {
         self.updates.iter().flat_map(|update| &update.entries)
     }
 

@@ -1,6 +1,6 @@
 //! A Markdown or text file: one entry, with its fields in front matter.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::entry::{Body, Entry, Fields};
 use super::reader::{Dialect, Reader};
@@ -13,7 +13,7 @@ const FENCE: &str = "---";
 /// Front matter keys beside the entry's own.
 const LAYER_KEYS: [&str; 4] = ["extends", "remove", "vars", "description"];
 
-pub(super) fn read(source: &Rc<Source>, format: Format, diagnostics: &mut Diagnostics) -> Layer {
+pub(super) fn read(source: &Arc<Source>, format: Format, diagnostics: &mut Diagnostics) -> Layer {
     let mut layer = Layer::empty(source);
     let found = if format == Format::Markdown { front_matter(source) } else { Ok(None) };
     let Some(found) = diagnostics.ok_or_report(found) else { return layer };
@@ -42,7 +42,7 @@ pub(super) fn read(source: &Rc<Source>, format: Format, diagnostics: &mut Diagno
         entry.fields.body = Some(Body::Content(body));
     }
     let mut update = Update::appending(List::Prompts, entry.origin.holding(keys::PROMPTS.into()));
-    update.entries.push(Rc::new(entry));
+    update.entries.push(Arc::new(entry));
     layer.updates.push(update);
     layer
 }
@@ -87,7 +87,7 @@ fn reads_as_prose(member: &Member) -> bool {
 }
 
 /// The front matter and the text after it. Prose between two rules is not front matter.
-fn front_matter(source: &Rc<Source>) -> Result<Option<(Node, &str)>> {
+fn front_matter(source: &Arc<Source>) -> Result<Option<(Node, &str)>> {
     let text: &str = &source.text;
     let is_fence = |line: &&str| line.trim_end() == FENCE;
     let mut lines = text.split_inclusive('\n');

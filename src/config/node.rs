@@ -8,13 +8,13 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::origin::{Located, Origin};
 use crate::text::Text;
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Node {
     pub origin: Origin,
     pub value: Value,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub enum Value {
     Null,
     Bool(bool),
@@ -26,7 +26,7 @@ pub enum Value {
     Table(Vec<Member>),
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Member {
     pub key: Located<Text>,
     pub node: Node,

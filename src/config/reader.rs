@@ -5,7 +5,7 @@ use super::{Member, Node};
 use crate::diagnostic::wording::{listed, quoted};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Dialect {
     File,
     /// An assignment, where a key that does nothing is surely a mistake.

@@ -13,7 +13,7 @@ use crate::text::Text;
 
 type Named<T> = IndexMap<Text, T, foldhash::fast::RandomState>;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub token_budget: Option<Located<usize>>,
     /// In the order stated; `compose` merges them, as it knows their types.
@@ -23,7 +23,7 @@ pub struct Settings {
     pub generators: Named<Generator>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum InputType {
     String,
@@ -32,7 +32,7 @@ pub enum InputType {
     Data,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Input {
     pub origin: Origin,
     pub stated_type: Option<InputType>,
@@ -43,7 +43,7 @@ pub struct Input {
     pub description: Option<Text>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Tool {
     pub description: Option<Text>,
     /// A schema, or the path of one.
@@ -51,7 +51,7 @@ pub struct Tool {
     pub when: Option<Located<Text>>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Generator {
     pub origin: Origin,
     pub prompt: Option<Vec<Located<Text>>>,
@@ -60,7 +60,7 @@ pub struct Generator {
 }
 
 /// `NAME` or `NAME@VERSION`, as an entry's `generated` gives it.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct HistoryName {
     pub name: Text,
     pub version: Option<u64>,

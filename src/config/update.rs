@@ -1,6 +1,6 @@
 //! What one layer does to one list: the shapes of `system_prompts`, told apart.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, de};
 use serde_untagged::UntaggedEnumVisitor;
@@ -12,7 +12,7 @@ use crate::origin::Located;
 use crate::text::Text;
 
 /// In the order that they stand in when positions tie.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum List {
     Prompts,
     Sections,
@@ -32,7 +32,7 @@ impl List {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Strategy {
     Append,
@@ -43,7 +43,7 @@ pub enum Strategy {
     Swap,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Separator {
     Paragraph,
@@ -90,6 +90,7 @@ impl<'de> Deserialize<'de> for Dedup {
     }
 }
 
+#[derive(Debug)]
 pub struct Update {
     pub list: List,
     /// The key, as it was spelled.
@@ -100,7 +101,7 @@ pub struct Update {
     pub placeholder: bool,
     /// Whether it was written as a merge table.
     pub is_table: bool,
-    pub entries: Vec<Rc<Entry>>,
+    pub entries: Vec<Arc<Entry>>,
 }
 
 impl Update {
@@ -173,7 +174,7 @@ impl Update {
         let read = if self.list == List::Instructions { instruction::read } else { entry::read };
         let bare = node.as_text().is_some();
         let entries = node.items().iter().filter_map(|item| read(reader, item));
-        self.entries = entries.map(|entry| Rc::new(Entry { bare, ..entry })).collect();
+        self.entries = entries.map(|entry| Arc::new(Entry { bare, ..entry })).collect();
     }
 }
 

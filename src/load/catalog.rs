@@ -1,7 +1,7 @@
 //! The files that `--cfg` can name.
 
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use foldhash::HashSet;
 
@@ -80,10 +80,10 @@ impl Loader {
     }
 
     /// What a listed file says, with its faults.
-    pub fn open(&self, listed: &Listed) -> Result<(Rc<Layer>, Diagnostics)> {
+    pub fn open(&self, listed: &Listed) -> Result<(Arc<Layer>, Diagnostics)> {
         let document =
             self.open_hit(listed.found.as_ref().map_err(Clone::clone)?, listed.is_users)?;
-        Ok((Rc::clone(&document.layer), document.diagnostics.clone()))
+        Ok((Arc::clone(&document.layer), document.diagnostics.clone()))
     }
 
     fn list_part(

@@ -1,7 +1,7 @@
 //! A stored conversation: a base, and a layer for each `config_delta` event.
 
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -20,15 +20,15 @@ pub const EVENTS_FILE: &str = "events.json";
 /// One of a conversation's files, with its line ends as they are, so that it can be edited.
 #[derive(Clone)]
 pub struct StoredFile {
-    pub source: Rc<Source>,
+    pub source: Arc<Source>,
     pub encoding: Encoding,
 }
 
 #[derive(Clone)]
 pub struct StoredStep {
-    pub layer: Rc<Layer>,
+    pub layer: Arc<Layer>,
     /// The step's `assistant` object, or null.
-    pub assistant: Rc<Node>,
+    pub assistant: Arc<Node>,
     pub timestamp: Option<String>,
 }
 
@@ -73,7 +73,7 @@ impl StoredFile {
     }
 
     pub fn new(name: String, path: PathBuf, text: String, encoding: Encoding) -> Self {
-        StoredFile { source: Rc::new(Source::new(name, Some(path), text.into())), encoding }
+        StoredFile { source: Arc::new(Source::new(name, Some(path), text.into())), encoding }
     }
 
     /// The same file with other text.
@@ -97,8 +97,8 @@ impl StoredStep {
     }
 
     fn of(assistant: Node, timestamp: Option<String>, diagnostics: &mut Diagnostics) -> Self {
-        let layer = Rc::new(Layer::stored(&assistant, diagnostics));
-        StoredStep { layer, assistant: Rc::new(assistant), timestamp }
+        let layer = Arc::new(Layer::stored(&assistant, diagnostics));
+        StoredStep { layer, assistant: Arc::new(assistant), timestamp }
     }
 
     fn read(

@@ -1,7 +1,7 @@
 //! A parsed layer, and the files that its `extends` lead to.
 
 use std::cell::OnceCell;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{Loader, glob};
 use crate::config::{Extend, Layer};
@@ -11,7 +11,7 @@ use crate::origin::{Origin, Source};
 use crate::source::{Format, Found, Kind, builtin};
 
 pub(super) struct Document {
-    pub layer: Rc<Layer>,
+    pub layer: Arc<Layer>,
     pub diagnostics: Diagnostics,
     targets: OnceCell<Targets>,
 }
@@ -29,14 +29,14 @@ pub(super) struct Target {
 }
 
 impl Document {
-    pub fn parse(source: &Rc<Source>, format: Format) -> Rc<Self> {
+    pub fn parse(source: &Arc<Source>, format: Format) -> Arc<Self> {
         Document::of(|diagnostics| Layer::parse(source, format, diagnostics))
     }
 
-    pub fn of(read: impl FnOnce(&mut Diagnostics) -> Layer) -> Rc<Self> {
+    pub fn of(read: impl FnOnce(&mut Diagnostics) -> Layer) -> Arc<Self> {
         let mut diagnostics = Diagnostics::default();
-        let layer = Rc::new(read(&mut diagnostics));
-        Rc::new(Document { layer, diagnostics, targets: OnceCell::new() })
+        let layer = Arc::new(read(&mut diagnostics));
+        Arc::new(Document { layer, diagnostics, targets: OnceCell::new() })
     }
 
     pub fn targets(&self, loader: &Loader) -> &Targets {

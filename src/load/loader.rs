@@ -3,7 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
@@ -32,7 +32,7 @@ pub struct Loader {
     pub(super) setup: Setup,
     pub(super) roots: Roots,
     pub(super) boundary: Boundary,
-    documents: RefCell<HashMap<OsString, Rc<Document>>>,
+    documents: RefCell<HashMap<OsString, Arc<Document>>>,
     pub(super) base: OnceCell<Base>,
 }
 
@@ -95,7 +95,7 @@ impl Loader {
     }
 
     /// Reads a file that another names, within the boundary. `None` if it is missing.
-    pub fn include(&self, written: &Located<Text>) -> Result<Option<Rc<Source>>> {
+    pub fn include(&self, written: &Located<Text>) -> Result<Option<Arc<Source>>> {
         let read = || {
             let Some(found) = self.files.find(&self.beside(written))? else { return Ok(None) };
             self.reach_of(&written.origin.source).admit(&found.path)?;
@@ -133,13 +133,13 @@ impl Loader {
         }
     }
 
-    pub(super) fn document(&self, found: &Found) -> Result<Rc<Document>> {
+    pub(super) fn document(&self, found: &Found) -> Result<Arc<Document>> {
         if let Some(document) = self.documents.borrow().get(found.path.as_os_str()) {
-            return Ok(Rc::clone(document));
+            return Ok(Arc::clone(document));
         }
         let format = found.format.unwrap_or(Format::Toml);
         let document = Document::parse(&self.files.read(found)?, format);
-        self.documents.borrow_mut().insert(found.path.clone().into(), Rc::clone(&document));
+        self.documents.borrow_mut().insert(found.path.clone().into(), Arc::clone(&document));
         Ok(document)
     }
 

@@ -1,7 +1,7 @@
 //! What one `--cfg` argument stands for.
 
 use std::path::{Component, Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::document::Document;
 use super::loader::climbs;
@@ -32,7 +32,7 @@ impl Overlay {
     }
 }
 
-pub(super) type Hit = (Root, Rc<Document>);
+pub(super) type Hit = (Root, Arc<Document>);
 
 /// A folder that names are looked up in.
 pub(super) struct Shelf {
@@ -87,7 +87,7 @@ impl Loader {
     fn by_argument(
         &self,
         argument: &str,
-        as_file: impl FnOnce() -> Result<Option<Rc<Document>>>,
+        as_file: impl FnOnce() -> Result<Option<Arc<Document>>>,
     ) -> Result<Vec<Hit>> {
         let source = Source::argument("--cfg", argument);
         let is_path =
@@ -104,7 +104,7 @@ impl Loader {
         Ok(vec![(Root::Workspace, document)])
     }
 
-    fn typed_file(&self, argument: &str) -> Result<Option<Rc<Document>>> {
+    fn typed_file(&self, argument: &str) -> Result<Option<Arc<Document>>> {
         let (typed, files) = (Path::new(argument), &self.files);
         let path = files.cwd.join(typed);
         let found = match files.find(&path) {
@@ -161,7 +161,7 @@ impl Loader {
         }
     }
 
-    pub(super) fn open_hit(&self, found: &Found, is_users: bool) -> Result<Rc<Document>> {
+    pub(super) fn open_hit(&self, found: &Found, is_users: bool) -> Result<Arc<Document>> {
         if is_users {
             self.boundary.count_as_users(&found.path);
         } else if !self.boundary.is_users(&found.path) || self.roots.user != self.roots.workspace {

@@ -1,7 +1,7 @@
 //! The layers of one prompt, in the order that they apply.
 
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use foldhash::HashSet;
 
@@ -44,7 +44,7 @@ pub enum Role {
 
 #[derive(Clone)]
 pub struct Step {
-    pub layer: Rc<Layer>,
+    pub layer: Arc<Layer>,
     pub stage: Stage,
     pub role: Role,
     pub gives_settings: bool,
@@ -85,7 +85,7 @@ impl Loader {
         }
         for stored in selection.conversation.iter().flat_map(|conversation| &conversation.steps) {
             builder.push(Step {
-                layer: Rc::clone(&stored.layer),
+                layer: Arc::clone(&stored.layer),
                 stage: Stage::Stored,
                 role: Role::First,
                 gives_settings: false,
@@ -150,7 +150,7 @@ struct Builder<'a> {
     applied: HashSet<LayerId>,
     /// Layers reached from the current base file or overlay, and the path to the current one.
     reached: HashSet<LayerId>,
-    chain: Vec<Rc<Layer>>,
+    chain: Vec<Arc<Layer>>,
     /// A limit was passed, so nothing more is read.
     halted: bool,
 }
@@ -200,7 +200,7 @@ impl<'a> Builder<'a> {
     }
 
     fn visit(&mut self, document: &Document, inherited: Root, after: bool) {
-        let (layer, id) = (&document.layer, Rc::as_ptr(&document.layer));
+        let (layer, id) = (&document.layer, Arc::as_ptr(&document.layer));
         let path = layer.source.path.as_deref();
         let root = path.and_then(|path| self.loader.roots.personal(path)).unwrap_or(inherited);
         let targets = document.targets(self.loader);
@@ -210,7 +210,7 @@ impl<'a> Builder<'a> {
         self.reached.insert(id);
 
         let (depth, extends_from) = (self.chain.len(), self.steps.len());
-        self.chain.push(Rc::clone(layer));
+        self.chain.push(Arc::clone(layer));
         targets.all.iter().filter(|target| !target.after).for_each(|one| self.follow(one, root));
         let named = depth == 0 && self.stage == Stage::Overlay;
         let role = match (self.applied.contains(&id), named) {
@@ -220,14 +220,14 @@ impl<'a> Builder<'a> {
             (true, false) => Role::Repeat,
         };
         let gives_settings = named || !self.present.contains(&id);
-        let (layer, stage) = (Rc::clone(layer), self.stage);
+        let (layer, stage) = (Arc::clone(layer), self.stage);
         self.push(Step { layer, stage, role, gives_settings, root, depth, after, extends_from });
         targets.all.iter().filter(|target| target.after).for_each(|one| self.follow(one, root));
         self.chain.pop();
     }
 
     fn push(&mut self, step: Step) {
-        let id = Rc::as_ptr(&step.layer);
+        let id = Arc::as_ptr(&step.layer);
         self.present.insert(id);
         if step.role != Role::Silent {
             self.applied.insert(id);
@@ -248,11 +248,11 @@ impl<'a> Builder<'a> {
     }
 
     /// The target's document, unless it was reached before.
-    fn admit(&mut self, target: &Target) -> Result<Option<Rc<Document>>> {
+    fn admit(&mut self, target: &Target) -> Result<Option<Arc<Document>>> {
         let document = self.loader.document(&target.found)?;
-        let id = Rc::as_ptr(&document.layer);
+        let id = Arc::as_ptr(&document.layer);
         if self.reached.contains(&id) {
-            if !self.chain.iter().any(|layer| Rc::as_ptr(layer) == id) {
+            if !self.chain.iter().any(|layer| Arc::as_ptr(layer) == id) {
                 return Ok(None);
             }
             let chain = self.chain.iter().chain([&document.layer]);

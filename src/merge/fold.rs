@@ -1,7 +1,7 @@
 //! Applying each step to the three lists.
 
 use std::mem::take;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
@@ -132,7 +132,7 @@ impl Fold {
         }
     }
 
-    fn swap(&mut self, update: &Update, entry: &Rc<Entry>, rank: i64, joint: Joint) {
+    fn swap(&mut self, update: &Update, entry: &Arc<Entry>, rank: i64, joint: Joint) {
         let plain = take(&mut self.pending[update.list as usize].plain);
         let slots = &self.merged.slots;
         let droppable = plain.iter().map(|&index| &slots[index]).filter(|slot| self.may_drop(slot));
@@ -144,12 +144,12 @@ impl Fold {
 
         let index = self.push(update, entry, rank, Joint { turn, ..joint });
         if position.is_some() {
-            Rc::make_mut(&mut self.merged.slots[index].entry).fields.position = position;
+            Arc::make_mut(&mut self.merged.slots[index].entry).fields.position = position;
         }
     }
 
     /// Adds an entry, or patches the one that has its id.
-    fn place(&mut self, update: &Update, entry: &Rc<Entry>, rank: i64, joint: Joint) {
+    fn place(&mut self, update: &Update, entry: &Arc<Entry>, rank: i64, joint: Joint) {
         match self.holder_of_id(entry) {
             Some(index) if self.must_wait_for_rendering(index, entry) => {
                 let added = self.push(update, entry, rank, joint);
@@ -173,10 +173,10 @@ impl Fold {
         held.stored && !self.trusted && entry.has_text() && looks_like_breach
     }
 
-    fn patch(&mut self, index: usize, entry: &Rc<Entry>) {
+    fn patch(&mut self, index: usize, entry: &Arc<Entry>) {
         let outcome = self.merged.slots[index].patch(entry, self.step, self.trusted);
         self.diagnostics.ok_or_report(outcome);
-        self.homes.insert(Rc::as_ptr(entry), index);
+        self.homes.insert(Arc::as_ptr(entry), index);
         self.names.note_patch(index);
     }
 
@@ -214,18 +214,18 @@ impl Fold {
         }
     }
 
-    fn push(&mut self, update: &Update, entry: &Rc<Entry>, rank: i64, joint: Joint) -> usize {
+    fn push(&mut self, update: &Update, entry: &Arc<Entry>, rank: i64, joint: Joint) -> usize {
         let index = self.merged.slots.len();
         let pending = &mut self.pending[update.list as usize];
         pending.all.push(index);
         pending.plain.extend(entry.is_plain().then_some(index));
         pending.placeholders.extend(update.placeholder.then_some(index));
         self.by_id.extend(entry.fields.id.clone().map(|id| (id, index)));
-        if let Some(earlier) = self.homes.insert(Rc::as_ptr(entry), index) {
+        if let Some(earlier) = self.homes.insert(Arc::as_ptr(entry), index) {
             self.merged.slots[earlier].hidden = true;
         }
         self.merged.slots.push(Slot {
-            entry: Rc::clone(entry),
+            entry: Arc::clone(entry),
             parts: Vec::new(),
             list: update.list,
             rank,
@@ -316,8 +316,8 @@ impl Fold {
         });
     }
 
-    fn home_of(&self, entry: &Rc<Entry>) -> Option<usize> {
-        self.homes.get(&Rc::as_ptr(entry)).copied()
+    fn home_of(&self, entry: &Arc<Entry>) -> Option<usize> {
+        self.homes.get(&Arc::as_ptr(entry)).copied()
     }
 
     fn holder_of_id(&self, entry: &Entry) -> Option<usize> {

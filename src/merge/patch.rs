@@ -1,6 +1,6 @@
 //! What may be done to a protected entry, and the errors for what may not.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::Slot;
 use crate::config::Entry;
@@ -10,9 +10,9 @@ use crate::origin::Origin;
 
 impl Slot {
     /// Applies a later layer's entry with the same id. Stored layers are data, and are `trusted`.
-    pub(super) fn patch(&mut self, patch: &Rc<Entry>, step: usize, trusted: bool) -> Result<()> {
+    pub(super) fn patch(&mut self, patch: &Arc<Entry>, step: usize, trusted: bool) -> Result<()> {
         let patched = self.entry.patched(patch);
-        let is_restated = self.history().iter().any(|part| Rc::ptr_eq(part, patch));
+        let is_restated = self.history().iter().any(|part| Arc::ptr_eq(part, patch));
         if is_restated && patched.fields == self.entry.fields {
             return Ok(());
         }
@@ -20,10 +20,10 @@ impl Slot {
             return Err(self.refusal(attempt, &patch.origin));
         }
         if self.parts.is_empty() {
-            self.parts.push(Rc::clone(&self.entry));
+            self.parts.push(Arc::clone(&self.entry));
         }
-        self.parts.push(Rc::clone(patch));
-        self.entry = Rc::new(patched);
+        self.parts.push(Arc::clone(patch));
+        self.entry = Arc::new(patched);
         if patch.has_text() {
             self.text_step = step;
         }

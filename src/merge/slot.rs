@@ -1,16 +1,16 @@
 //! One place in the merged lists, and the story of the entry in it.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::config::{Entry, List, Separator};
 use crate::origin::Origin;
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Slot {
     /// With every patch applied.
-    pub entry: Rc<Entry>,
+    pub entry: Arc<Entry>,
     /// If it was patched: the entry as first stated, then each patch.
-    pub parts: Vec<Rc<Entry>>,
+    pub parts: Vec<Arc<Entry>>,
     pub list: List,
     /// Its order within its list.
     pub rank: i64,
@@ -31,7 +31,7 @@ pub struct Slot {
 }
 
 /// A separator, and which side of the entry it stands on.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Joint {
     pub separator: Separator,
     pub follows: bool,
@@ -39,7 +39,7 @@ pub struct Joint {
     pub turn: usize,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Absence {
     pub reason: Reason,
     pub by: Origin,
@@ -47,7 +47,7 @@ pub struct Absence {
     pub step: Option<usize>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
     Replaced,
     /// By a bare string.
@@ -96,14 +96,14 @@ impl Slot {
     }
 
     /// Every entry that went into it, in order.
-    pub fn history(&self) -> &[Rc<Entry>] {
+    pub fn history(&self) -> &[Arc<Entry>] {
         if self.parts.is_empty() { std::slice::from_ref(&self.entry) } else { &self.parts }
     }
 
     /// Where it was given the protection that it has.
     pub fn protected_at(&self) -> &Origin {
         let locked = self.entry.is_locked();
-        let protects = |part: &&Rc<Entry>| part.is_protected() && part.is_locked() == locked;
+        let protects = |part: &&Arc<Entry>| part.is_protected() && part.is_locked() == locked;
         &self.history().iter().find(protects).unwrap_or(&self.entry).origin
     }
 

@@ -1,7 +1,7 @@
 //! Files that use the old keys, but that a workspace's migration does not reach.
 
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use ignore::WalkBuilder;
 
@@ -24,7 +24,7 @@ pub(super) fn find(loader: &Loader, is_converted: impl Fn(&Path) -> bool) -> Vec
     let layers = steps
         .map(|step| (step.root, step.layer))
         .chain(elsewhere(loader).map(|layer| (Root::Workspace, layer)));
-    let warning = |(root, layer): (Root, Rc<Layer>)| {
+    let warning = |(root, layer): (Root, Arc<Layer>)| {
         let update = layer.updates.iter().find(|update| update.has_old_key())?;
         let source = Some(&layer.source)
             .filter(|source| source.path.as_deref().is_some_and(|path| !is_converted(path)))?;
@@ -49,7 +49,7 @@ pub(super) fn find(loader: &Loader, is_converted: impl Fn(&Path) -> bool) -> Vec
 }
 
 /// Any file in the workspace can be given to `--cfg`.
-fn elsewhere(loader: &Loader) -> impl Iterator<Item = Rc<Layer>> {
+fn elsewhere(loader: &Loader) -> impl Iterator<Item = Arc<Layer>> {
     let walk =
         WalkBuilder::new(loader.home()).require_git(false).sort_by_file_name(Ord::cmp).build();
     let is_stored = |path: &Path| path.ends_with(BASE_FILE) || path.ends_with(EVENTS_FILE);
@@ -61,6 +61,6 @@ fn elsewhere(loader: &Loader) -> impl Iterator<Item = Rc<Layer>> {
         source
             .text
             .contains(keys::ALIAS)
-            .then(|| Rc::new(Layer::parse(&source, format, &mut Diagnostics::default())))
+            .then(|| Arc::new(Layer::parse(&source, format, &mut Diagnostics::default())))
     })
 }

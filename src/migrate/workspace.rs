@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{Plan, Rewrite, file, journal, proof, strays};
 use crate::compile::{Request, compile, outline};
@@ -16,7 +16,7 @@ use crate::source::{Encoding, Files};
 use crate::store::Lock;
 use crate::store::record::PlainIds;
 
-type Layers = BTreeMap<PathBuf, Rc<Layer>>;
+type Layers = BTreeMap<PathBuf, Arc<Layer>>;
 
 /// Writes only if it is given the `lock`.
 pub(super) fn migrate(
@@ -45,7 +45,7 @@ pub(super) fn migrate(
             plan.rewrites.iter().map(|Rewrite { new, .. }| (new.path().to_owned(), new.bytes()));
         let after = before.through(files.with_proposed(proposed.collect()))?;
         let is_converted =
-            |layer: &Rc<Layer>| !layer.has_old_keys() && layer.update(List::Prompts).is_some();
+            |layer: &Arc<Layer>| !layer.has_old_keys() && layer.update(List::Prompts).is_some();
         match prove(&requests, &before, &after, &mut plan.warnings) {
             // Half converted, and with no record of how it was: there is nothing to compare with.
             Err(_) if is_blind_resume && layers.values().any(is_converted) => plan.warnings.push(
@@ -85,7 +85,7 @@ fn survey(loader: &Loader) -> Result<(Vec<Request>, Layers), Diagnostics> {
         |request: Request, layers: &mut Layers| {
             let (steps, _, found) = outline(&request, loader);
             layers.extend(steps.iter().filter_map(|step| {
-                Some((step.layer.source.path.clone()?, Rc::clone(&step.layer)))
+                Some((step.layer.source.path.clone()?, Arc::clone(&step.layer)))
             }));
             // A file that cannot be read whole may hide an old key.
             let may_hide_key = |fault: &&Diagnostic| {

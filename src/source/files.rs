@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::ffi::OsString;
 use std::io;
 use std::path::{Component, Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
@@ -52,9 +52,9 @@ pub struct Files {
     /// Content that stands in for files on disk, to try a change before making it.
     proposed: HashMap<PathBuf, Vec<u8>>,
     found: Cache<Option<Found>>,
-    sources: Cache<Rc<Source>>,
+    sources: Cache<Arc<Source>>,
     /// A pipe can be read only once, so every view of the files shares what it gave.
-    streams: Rc<Cache<Rc<Source>>>,
+    streams: Arc<Cache<Arc<Source>>>,
     bytes_read: Cell<usize>,
 }
 
@@ -83,7 +83,7 @@ impl Files {
         Files {
             cwd: self.cwd.clone(),
             shown_from: self.shown_from.clone(),
-            streams: Rc::clone(&self.streams),
+            streams: Arc::clone(&self.streams),
             ..Files::default()
         }
     }
@@ -141,18 +141,18 @@ impl Files {
         }
     }
 
-    pub fn read(&self, found: &Found) -> Result<Rc<Source>> {
+    pub fn read(&self, found: &Found) -> Result<Arc<Source>> {
         if let Some(source) = self.sources.borrow().get(found.path.as_os_str()) {
-            return Ok(Rc::clone(source));
+            return Ok(Arc::clone(source));
         }
         let name = self.show(&found.path);
         let text = self.admit(&name, self.read_bytes(found)?)?;
         let mut source = Source::new(name, Some(found.path.clone()), text.into());
         if let Store::Git(revision) = self.store(&found.path) {
-            source.revision = Some(Rc::clone(&revision.name));
+            source.revision = Some(Arc::clone(&revision.name));
         }
-        let source = Rc::new(source);
-        self.sources.borrow_mut().insert(found.path.clone().into(), Rc::clone(&source));
+        let source = Arc::new(source);
+        self.sources.borrow_mut().insert(found.path.clone().into(), Arc::clone(&source));
         Ok(source)
     }
 
@@ -172,7 +172,7 @@ impl Files {
 
     /// Reads a path given on the command line, which may be a pipe, or `-` for standard input.
     /// `None` if nothing is there.
-    pub fn read_typed(&self, typed: &Path) -> Result<Option<Rc<Source>>> {
+    pub fn read_typed(&self, typed: &Path) -> Result<Option<Arc<Source>>> {
         if Files::is_standard_input(typed) {
             let read = || disk::drain(io::stdin().lock(), Vec::new(), limits::FILE_BYTES);
             return self.read_stream("standard input", read).map(Some);
@@ -202,13 +202,13 @@ impl Files {
         &self,
         name: &str,
         read: impl FnOnce() -> io::Result<Vec<u8>>,
-    ) -> Result<Rc<Source>> {
+    ) -> Result<Arc<Source>> {
         if let Some(source) = self.streams.borrow().get(&OsString::from(name)) {
-            return Ok(Rc::clone(source));
+            return Ok(Arc::clone(source));
         }
         let text = self.admit(name, read().map_err(|error| disk::unreadable(name, &error))?)?;
-        let source = Rc::new(Source::new(name.to_owned(), None, text.into()));
-        self.streams.borrow_mut().insert(name.into(), Rc::clone(&source));
+        let source = Arc::new(Source::new(name.to_owned(), None, text.into()));
+        self.streams.borrow_mut().insert(name.into(), Arc::clone(&source));
         Ok(source)
     }
 

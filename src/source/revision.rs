@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
@@ -14,7 +14,7 @@ use crate::diagnostic::{Code, Diagnostic, Result, wording};
 use crate::limits;
 
 pub struct Revision {
-    pub name: Rc<str>,
+    pub name: Arc<str>,
     top: PathBuf,
     objects: HashMap<PathBuf, Object>,
     folders: HashMap<PathBuf, Vec<(OsString, Kind)>>,

@@ -7,7 +7,7 @@ use jiff::{Timestamp, ZonedDateTime};
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Result};
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Clock {
     pub instant: Timestamp,
     /// Whether the instant was given, and not read from the system.

@@ -17,7 +17,7 @@ pub use variables::{Given, VarFlag};
 use crate::config::Tool;
 use crate::text::Text;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Runtime {
     pub vars: Vec<VarFlag>,
     pub tools: Vec<(Text, Tool)>,
@@ -30,7 +30,7 @@ pub struct Runtime {
     pub mode: Mode,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Mode {
     #[default]
     Real,

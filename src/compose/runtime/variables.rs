@@ -1,7 +1,7 @@
 //! The values that templates see: inputs' defaults, then `[vars]`, then flags.
 
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use serde_json::{Map, Value as Json};
 
@@ -14,18 +14,18 @@ use crate::origin::{Origin, Source};
 use crate::source::Format;
 
 /// One `--var` or `--var-file`.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct VarFlag {
     /// The dotted name.
     pub name: Origin,
     pub given: Given,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub enum Given {
     Value(Node),
     /// Read once the input's type is known.
-    File(Rc<Source>, Option<Format>),
+    File(Arc<Source>, Option<Format>),
 }
 
 impl VarFlag {
@@ -190,7 +190,7 @@ fn typed(
     })
 }
 
-fn file_value(source: &Rc<Source>, format: Option<Format>, input: Option<&Input>) -> Result<Node> {
+fn file_value(source: &Arc<Source>, format: Option<Format>, input: Option<&Input>) -> Result<Node> {
     let text = source.text.clone();
     let stated = input.and_then(|input| input.stated_type);
     let value = match (format.filter(|format| format.is_data()), input.and_then(Input::value_type))

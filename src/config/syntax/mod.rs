@@ -4,7 +4,7 @@ pub mod json;
 pub mod toml;
 pub mod yaml;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::Node;
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -13,7 +13,7 @@ use crate::origin::{Origin, Source};
 use crate::source::Format;
 
 /// Parses a whole file. What is not JSON or YAML is TOML.
-pub fn parse(source: &Rc<Source>, format: Format) -> Result<Node> {
+pub fn parse(source: &Arc<Source>, format: Format) -> Result<Node> {
     match format {
         Format::Json => json::parse(&source.whole()),
         Format::Yaml => yaml::parse(&source.whole()),

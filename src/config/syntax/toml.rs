@@ -1,7 +1,7 @@
 //! TOML.
 
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use serde_json::Number;
 use toml::Spanned;
@@ -15,13 +15,13 @@ use crate::origin::Source;
 use crate::source::Format;
 
 /// The values of top-level keys that are `unused` are checked for syntax, but not built.
-pub fn parse(source: &Rc<Source>, unused: fn(&str) -> bool) -> Result<Node> {
+pub fn parse(source: &Arc<Source>, unused: fn(&str) -> bool) -> Result<Node> {
     let table = DeTable::parse(&source.text).map_err(|error| invalid(source, &error))?;
     let members = members(source, table.into_inner(), 0, unused)?;
     Ok(Node { origin: source.at(0..0), value: Value::Table(members) })
 }
 
-fn invalid(source: &Rc<Source>, error: &toml::de::Error) -> Diagnostic {
+fn invalid(source: &Arc<Source>, error: &toml::de::Error) -> Diagnostic {
     let origin = source.at(error.span().unwrap_or_default());
     let cause = error.message();
     if cause.contains("recurs") {
@@ -40,7 +40,7 @@ fn invalid(source: &Rc<Source>, error: &toml::de::Error) -> Diagnostic {
 }
 
 fn members(
-    source: &Rc<Source>,
+    source: &Arc<Source>,
     table: DeTable<'_>,
     depth: usize,
     unused: fn(&str) -> bool,
@@ -58,7 +58,7 @@ fn members(
     Ok(members)
 }
 
-fn convert(source: &Rc<Source>, value: Spanned<DeValue<'_>>, depth: usize) -> Result<Node> {
+fn convert(source: &Arc<Source>, value: Spanned<DeValue<'_>>, depth: usize) -> Result<Node> {
     let origin = source.at(value.span());
     if depth > limits::NESTING {
         return Err(too_deep(&origin));

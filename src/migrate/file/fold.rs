@@ -1,6 +1,6 @@
 //! What the old keys of a TOML or JSON file become.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::by_hand;
 use super::editor::{Editor, Fields};
@@ -43,7 +43,7 @@ impl<'a> Key<'a> {
 
 /// `None` if the edits collide.
 pub(super) fn convert(
-    source: &Rc<Source>,
+    source: &Arc<Source>,
     format: Format,
     plain_id: Option<&str>,
 ) -> Result<Option<String>> {

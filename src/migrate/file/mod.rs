@@ -7,7 +7,7 @@ mod yaml;
 
 pub(super) use fold::has_plain_id;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use serde_json::Value as Json;
 
@@ -18,7 +18,7 @@ use crate::source::Format;
 
 /// The file's new text. `plain_id` is the id for its plain text, if the retired key is being
 /// folded in anywhere; without one, a key is only renamed.
-pub(super) fn convert(source: &Rc<Source>, plain_id: Option<&str>) -> Result<String> {
+pub(super) fn convert(source: &Arc<Source>, plain_id: Option<&str>) -> Result<String> {
     let format = source.path.as_deref().and_then(Format::of).unwrap_or(Format::Toml);
     let converted = match format {
         Format::Markdown | Format::Text => return Ok(source.text.to_string()),
@@ -36,11 +36,11 @@ fn by_hand(source: &Source, why: &str) -> Diagnostic {
 }
 
 /// Whether the new text is sound, has no old key, and has every other key and comment of the old.
-fn is_faithful(old: &Rc<Source>, new: &str, format: Format) -> bool {
+fn is_faithful(old: &Arc<Source>, new: &str, format: Format) -> bool {
     let new = Source::argument(&old.name, new);
     let mut faults = Diagnostics::default();
     let is_sound = !Layer::parse(&new, format, &mut faults).has_old_keys() && faults.errors() == 0;
-    let others = |source: &Rc<Source>| {
+    let others = |source: &Arc<Source>| {
         let mut document = syntax::parse(source, format).ok().as_ref().map(Node::to_json)?;
         if let Some(assistant) = document.get_mut("assistant").and_then(Json::as_object_mut) {
             assistant.retain(|key, _| !is_converted_key(key));

@@ -1,7 +1,7 @@
 //! YAML. The keys are converted as JSON, and only those that changed are written anew.
 
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use serde_json::{Map, Value as Json, json};
 
@@ -12,7 +12,7 @@ use crate::migrate::edit::Edits;
 use crate::origin::Source;
 use crate::source::Format;
 
-pub(super) fn convert(source: &Rc<Source>, plain_id: Option<&str>) -> Result<Option<String>> {
+pub(super) fn convert(source: &Arc<Source>, plain_id: Option<&str>) -> Result<Option<String>> {
     let document = syntax::parse(source, Format::Yaml)?;
     let mut edits = Edits::to(&source.text);
     let Some(assistant) = document.member("assistant") else { return Ok(edits.apply()) };
@@ -80,7 +80,7 @@ pub(super) fn convert(source: &Rc<Source>, plain_id: Option<&str>) -> Result<Opt
 
 /// Puts `new` in place of the lines of a block member.
 fn rewrite(
-    source: &Rc<Source>,
+    source: &Arc<Source>,
     edits: &mut Edits<'_>,
     member: &Member,
     new: Map<String, Json>,
@@ -113,7 +113,7 @@ fn rewrite(
 }
 
 /// Any `#` that is not part of a value starts a comment.
-fn refuse_comments(source: &Rc<Source>, span: Range<usize>, value: &Node) -> Result<()> {
+fn refuse_comments(source: &Arc<Source>, span: Range<usize>, value: &Node) -> Result<()> {
     if source.text[span.clone()].matches('#').count()
         <= value.to_json().to_string().matches('#').count()
     {
