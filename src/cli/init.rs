@@ -7,7 +7,7 @@ use clap::Args;
 use super::{Console, Outcome, Status, flags};
 use crate::diagnostic::wording::visible;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::source::{Kind, builtin, workspace};
+use crate::source::{Kind, builtin, layout};
 use crate::store::atomic;
 
 const CONFIG: &str = "\
@@ -33,25 +33,24 @@ pub(super) struct Init {}
 impl Init {
     pub fn run(self, console: &Console) -> Outcome {
         let files = flags::files()?;
-        workspace::ensure_no_migration(&files.cwd)?;
-        if files.is(Kind::File, &files.cwd.join(workspace::JP_CONFIG))
-            && !Path::new(workspace::CONFIG).exists()
+        layout::ensure_no_migration(&files.cwd)?;
+        if files.is(Kind::File, &files.cwd.join(layout::JP_CONFIG))
+            && !Path::new(layout::CONFIG).exists()
         {
             return Err(Diagnostic::error(
                 Code::WorkspaceExists,
-                format!("this folder is a workspace already, by its {}", workspace::JP_CONFIG),
+                format!("this folder is a workspace already, by its {}", layout::JP_CONFIG),
             )
             .with_help("a promptc.toml would take that file's place; promptc reads it as it is")
             .with_help("the built-in personas can be named here too: --cfg=builtin:reviewer")
             .into());
         }
-        let outer = workspace::around(&files, &files.cwd);
+        let outer = layout::workspace_around(&files, &files.cwd);
         let mut report = String::new();
-        for (path, text) in
-            [(workspace::CONFIG, CONFIG), PRIVATE_IGNORE].iter().chain(builtin::FILES)
+        for (path, text) in [(layout::CONFIG, CONFIG), PRIVATE_IGNORE].iter().chain(builtin::FILES)
         {
             // A new `default.toml` would hide the user's own `default.md`.
-            let namesake = path.starts_with(workspace::PERSONAS)
+            let namesake = path.starts_with(layout::PERSONAS)
                 && files.find_named(&files.cwd.join(path).with_extension(""))?.is_some();
             let is_new = !namesake && atomic::create(Path::new(path), text.as_bytes())?;
             let shown = if namesake && !Path::new(path).exists() {

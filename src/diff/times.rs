@@ -7,7 +7,7 @@ use crate::compile::{Request, compile};
 use crate::compose::{Mode, Prompt};
 use crate::diagnostic::{Diagnostics, Result};
 use crate::load::{Loader, Overlay};
-use crate::source::{Revision, workspace};
+use crate::source::{Revision, layout};
 
 pub struct Times<'a> {
     revision: &'a str,
@@ -18,7 +18,7 @@ pub struct Times<'a> {
 
 impl<'a> Times<'a> {
     pub fn open(revision: &'a str, mut request: Request, now: Loader) -> Result<Self> {
-        let private = now.workspace().map(|folder| folder.join(workspace::PRIVATE));
+        let private = now.workspace().map(|folder| folder.join(layout::PRIVATE));
         let objects = Revision::open(revision, now.home(), private)?;
         let then = now.through(now.files.at_revision(objects))?;
         request.runtime.mode = Mode::Sampled;

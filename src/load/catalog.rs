@@ -9,7 +9,7 @@ use super::overlay::Shelf;
 use super::{Loader, Root};
 use crate::config::Layer;
 use crate::diagnostic::{Diagnostics, Result};
-use crate::source::{Found, Kind, walk, workspace};
+use crate::source::{Found, Kind, layout, walk};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd)]
 pub enum Listing {
@@ -45,7 +45,7 @@ impl Loader {
         }
         // `personas/x` is the name that people use, so those folders get to name their files first.
         let mut parts: Vec<(&Shelf, &str, usize)> = Vec::new();
-        parts.extend(shelves.iter().map(|shelf| (shelf, workspace::PERSONAS, usize::MAX)));
+        parts.extend(shelves.iter().map(|shelf| (shelf, layout::PERSONAS, usize::MAX)));
         parts.sort_by_key(|(shelf, ..)| !shelf.is_root);
         for shelf in &shelves {
             match (shelf.is_root, listing) {
@@ -53,7 +53,7 @@ impl Loader {
                     parts.extend([(shelf, "knowledge", usize::MAX), (shelf, "", 1)])
                 }
                 (true, _) => {}
-                (false, Listing::Personas) if !shelf.folder.ends_with(workspace::PERSONAS) => {}
+                (false, Listing::Personas) if !shelf.folder.ends_with(layout::PERSONAS) => {}
                 (false, _) => parts.push((shelf, "", usize::MAX)),
             }
         }
@@ -94,14 +94,14 @@ impl Loader {
         seen: &mut HashSet<PathBuf>,
         all: &mut Vec<Listed>,
     ) -> Result<()> {
-        let reach = self.reach_of_shelf(shelf);
+        let scope = self.reach_of_shelf(shelf);
         let top = self.files.find(&shelf.folder.join(inside))?;
         let Some(top) = top.filter(|top| top.kind == Kind::Folder) else { return Ok(()) };
         if !seen.insert(top.path.clone()) {
             return Ok(());
         }
-        reach.admit(&top.path)?;
-        for walked in walk(&self.files, &top.path, depth, &reach)? {
+        scope.ensure_contains(&top.path)?;
+        for walked in walk(&self.files, &top.path, depth, &scope)? {
             if !seen.insert(top.path.join(&walked.relative)) {
                 continue;
             }
@@ -114,7 +114,7 @@ impl Loader {
             let listed = Listed {
                 name: name.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"),
                 root: shelf.root,
-                is_persona: shelf.folder.join(inside).ends_with(workspace::PERSONAS),
+                is_persona: shelf.folder.join(inside).ends_with(layout::PERSONAS),
                 found: walked.found,
                 is_users: shelf.is_users,
             };
@@ -129,7 +129,7 @@ impl Loader {
     fn is_loose_overlay(&self, listed: &Listed) -> bool {
         let is_data = listed.found.as_ref().is_ok_and(|found| {
             found.format.is_some_and(|format| format.is_data())
-                && !found.path.ends_with(workspace::CONFIG)
+                && !found.path.ends_with(layout::CONFIG)
         });
         is_data
             && self.open(listed).is_ok_and(|(layer, faults)| {

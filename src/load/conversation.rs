@@ -12,7 +12,7 @@ use crate::diagnostic::wording::{counted, shell_word};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::limits;
 use crate::origin::{Origin, Source};
-use crate::source::{Encoding, Files, disk, workspace};
+use crate::source::{Encoding, Files, disk, layout};
 
 pub const BASE_FILE: &str = "base_config.json";
 pub const EVENTS_FILE: &str = "events.json";
@@ -162,7 +162,7 @@ impl Conversation {
     }
 
     pub fn ensure_no_migration(folder: &Path) -> Result<()> {
-        folder.ancestors().take(2).try_for_each(workspace::ensure_no_migration)
+        folder.ancestors().take(2).try_for_each(layout::ensure_no_migration)
     }
 
     pub fn parse(

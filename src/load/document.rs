@@ -65,7 +65,7 @@ fn resolve(loader: &Loader, extend: &Extend) -> Result<Vec<Result<Found>>> {
         return Ok(vec![loader.builtin(name)]);
     }
     let declaring = &written.origin.source;
-    let reach = loader.reach_of(declaring);
+    let scope = loader.scope_of(declaring);
     let path = loader.beside(written);
     // A file that exists wins over reading its name as a glob: `notes [old].md`.
     let found = match files.find_named(&path)? {
@@ -84,7 +84,7 @@ fn resolve(loader: &Loader, extend: &Extend) -> Result<Vec<Result<Found>>> {
         Some(found) => vec![Ok(found)],
         None if glob::is_pattern(written) => {
             let folder = declaring.folder().unwrap_or(&files.cwd);
-            let mut hits = glob::expand(files, folder, extend, &reach)?;
+            let mut hits = glob::expand(files, folder, extend, &scope)?;
             hits.retain(|hit| {
                 !hit.as_ref().is_ok_and(|hit| Some(&hit.path) == declaring.path.as_ref())
             });
@@ -101,7 +101,7 @@ fn resolve(loader: &Loader, extend: &Extend) -> Result<Vec<Result<Found>>> {
     };
     for hit in &mut hits {
         if let Ok(found) = hit
-            && let Err(refusal) = reach.admit(&found.path)
+            && let Err(refusal) = scope.ensure_contains(&found.path)
         {
             *hit = Err(refusal);
         }

@@ -7,7 +7,7 @@ use globset::{GlobBuilder, GlobSet};
 use crate::config::Extend;
 use crate::diagnostic::wording::{edits_within, quoted};
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::source::{Files, Found, Kind, Reach, walk};
+use crate::source::{Files, Found, Kind, ReadScope, walk};
 
 pub(super) fn is_pattern(text: &str) -> bool {
     text.contains(['*', '?', '[', '{'])
@@ -18,7 +18,7 @@ pub(super) fn expand(
     files: &Files,
     from: &Path,
     extend: &Extend,
-    reach: &Reach,
+    scope: &ReadScope,
 ) -> Result<Vec<Result<Found>>> {
     // Only the folder that the pattern's fixed names lead to is searched.
     let mut top = PathBuf::from(from);
@@ -40,21 +40,21 @@ pub(super) fn expand(
     })?;
 
     let Some(top) = files.find(&top)?.filter(|top| top.kind == Kind::Folder) else {
-        let slip = if extend.optional { None } else { misspelt_folder(files, &top, reach) };
+        let slip = if extend.optional { None } else { misspelt_folder(files, &top, scope) };
         return slip.map_or(Ok(Vec::new()), Err);
     };
-    reach.admit(&top.path)?;
+    scope.ensure_contains(&top.path)?;
     let depth = if rest.contains("**") { usize::MAX } else { parts.len() };
-    let walked = walk(files, &top.path, depth, reach)?.into_iter();
+    let walked = walk(files, &top.path, depth, scope)?.into_iter();
     let matching = walked.filter(|one| one.is_barred_folder || matcher.is_match(&one.relative));
     Ok(matching.map(|one| one.found).collect())
 }
 
 /// A glob may look in a folder that is yet to be made, but one next to a near namesake is a slip.
-fn misspelt_folder(files: &Files, missing: &Path, reach: &Reach) -> Option<Diagnostic> {
+fn misspelt_folder(files: &Files, missing: &Path, scope: &ReadScope) -> Option<Diagnostic> {
     let outermost = missing.ancestors().take_while(|path| !files.is(Kind::Folder, path)).last()?;
     let typed = outermost.file_name()?.to_str()?;
-    let siblings = reach.siblings(files, outermost);
+    let siblings = scope.siblings(files, outermost);
     let folders = siblings.iter().filter(|(_, kind)| *kind == Kind::Folder);
     let names = folders.filter_map(|(name, _)| name.to_str());
     // Short names such as `v1` and `v2` differ by one letter on purpose.

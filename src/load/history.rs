@@ -51,7 +51,7 @@ impl History {
         let path = History::path(loader, name, key);
         let mut history = History { shown: loader.files.show(&path), path, ..History::default() };
         let Some(found) = loader.files.find(&history.path)? else { return Ok(history) };
-        loader.home_reach().admit(&found.path)?;
+        loader.home_scope().ensure_contains(&found.path)?;
         history.bytes = loader.files.read_bytes(&found)?;
         // Lossy, as a torn line may end inside a character; such a line is no JSON either way.
         let (text, ..) = encoding_rs::UTF_8.decode(&history.bytes);

@@ -13,7 +13,7 @@ use super::stack::Base;
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::origin::{Located, Source};
-use crate::source::{Boundary, Files, Format, Found, Kind, Reach, workspace};
+use crate::source::{Boundary, Files, Format, Found, Kind, ReadScope, layout};
 use crate::text::Text;
 
 /// What the command line and the environment say about where to look.
@@ -39,7 +39,7 @@ pub struct Loader {
 impl Loader {
     /// For the workspace around the current folder.
     pub fn new(files: Files, setup: Setup) -> Result<Self> {
-        let workspace = workspace::around(&files, &files.cwd);
+        let workspace = layout::workspace_around(&files, &files.cwd);
         Loader::in_workspace(files, setup, workspace)
     }
 
@@ -60,7 +60,7 @@ impl Loader {
     /// The same roots, seen through other files.
     pub fn through(&self, files: Files) -> Result<Self> {
         let workspace = self.roots.workspace.clone();
-        let workspace = workspace.or_else(|| workspace::around(&files, &files.cwd));
+        let workspace = workspace.or_else(|| layout::workspace_around(&files, &files.cwd));
         Loader::in_workspace(files, self.setup.clone(), workspace)
     }
 
@@ -77,15 +77,15 @@ impl Loader {
     pub fn ensure_no_migration(&self) -> Result<()> {
         let guarded = |root: Root| root != Root::Private && !self.setup.is_migrating;
         let mut roots = self.roots.in_order().filter(|(root, _)| guarded(*root));
-        roots.try_for_each(|(_, folder)| workspace::ensure_no_migration(folder))
+        roots.try_for_each(|(_, folder)| layout::ensure_no_migration(folder))
     }
 
-    pub fn reach_of(&self, source: &Source) -> Reach {
-        self.boundary.reach_of(&self.files, source)
+    pub fn scope_of(&self, source: &Source) -> ReadScope {
+        self.boundary.scope_of(&self.files, source)
     }
 
     /// What a base file, a name's hit or a stored history must lie in.
-    pub fn home_reach(&self) -> Reach {
+    pub fn home_scope(&self) -> ReadScope {
         self.boundary.reach_from(&self.files, self.home())
     }
 
@@ -98,7 +98,7 @@ impl Loader {
     pub fn include(&self, written: &Located<Text>) -> Result<Option<Arc<Source>>> {
         let read = || {
             let Some(found) = self.files.find(&self.beside(written))? else { return Ok(None) };
-            self.reach_of(&written.origin.source).admit(&found.path)?;
+            self.scope_of(&written.origin.source).ensure_contains(&found.path)?;
             self.files.read(&found).map(Some)
         };
         read().map_err(|error: Diagnostic| error.or_at(&written.origin, "named here"))
@@ -110,7 +110,7 @@ impl Loader {
         let error =
             Diagnostic::error(Code::MissingFile, format!("cannot find {}", quoted(written)))
                 .at(&written.origin, "no such file");
-        let siblings = self.reach_of(&written.origin.source).siblings(&self.files, &path);
+        let siblings = self.scope_of(&written.origin.source).siblings(&self.files, &path);
         let names: Vec<&str> = siblings.iter().filter_map(|(name, _)| name.to_str()).collect();
         let stems = names.iter().filter_map(|name| Some(name.rsplit_once('.')?.0));
         let typed = path.file_name().unwrap_or_default().to_string_lossy();
@@ -146,7 +146,7 @@ impl Loader {
     /// The one file whose `allow_read` counts.
     pub(super) fn users_config(&self) -> Result<Option<Found>> {
         let Some(user) = &self.roots.user else { return Ok(None) };
-        self.files.find(&user.join(workspace::CONFIG))
+        self.files.find(&user.join(layout::CONFIG))
     }
 
     /// Those of `--allow-read`, and of the user root's `allow_read`.

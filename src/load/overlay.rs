@@ -10,7 +10,7 @@ use crate::config::Assignment;
 use crate::diagnostic::wording::{listed, quoted};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::origin::{Located, Source};
-use crate::source::{Format, Found, Kind, Reach, builtin, workspace};
+use crate::source::{Format, Found, Kind, ReadScope, builtin, layout};
 use crate::text::Text;
 
 #[derive(Clone)]
@@ -72,7 +72,7 @@ impl Loader {
                     let Some(found) = self.files.find_named(&self.beside(written))? else {
                         return Ok(None);
                     };
-                    self.reach_of(&written.origin.source).admit(&found.path)?;
+                    self.scope_of(&written.origin.source).ensure_contains(&found.path)?;
                     self.document(&found).map(Some)
                 };
                 let hits = match climbs(Path::new(&***written)) && beside()?.is_none() {
@@ -113,7 +113,7 @@ impl Loader {
             Ok(None) if climbs(typed) => files.find_named(&path)?,
             Ok(None) if typed.starts_with(Component::CurDir) => files
                 .find_named(&path)?
-                .filter(|found| self.home_reach().admit(&found.path).is_ok()),
+                .filter(|found| self.home_scope().ensure_contains(&found.path).is_ok()),
             other => other?,
         };
         match found {
@@ -121,9 +121,9 @@ impl Loader {
             Some(found) if found.kind == Kind::File => {
                 if !self.setup.is_migrating
                     && let Some(other) =
-                        found.path.parent().and_then(|up| workspace::around(files, up))
+                        found.path.parent().and_then(|up| layout::workspace_around(files, up))
                 {
-                    workspace::ensure_no_migration(&other)?;
+                    layout::ensure_no_migration(&other)?;
                 }
                 self.document(&found).map(Some)
             }
@@ -165,7 +165,7 @@ impl Loader {
         if is_users {
             self.boundary.count_as_users(&found.path);
         } else if !self.boundary.is_users(&found.path) || self.roots.user != self.roots.workspace {
-            self.home_reach().admit(&found.path)?;
+            self.home_scope().ensure_contains(&found.path)?;
         }
         self.document(found)
     }
@@ -197,22 +197,22 @@ impl Loader {
                 shelves.push(Shelf { root, folder, is_root, is_users });
             };
             for path in &load_paths {
-                add(path, self.reach_of(&path.origin.source).project().is_none());
+                add(path, self.scope_of(&path.origin.source).project().is_none());
             }
-            add(workspace::PERSONAS, true);
+            add(layout::PERSONAS, true);
             add("", true);
         }
         shelves
     }
 
-    pub(super) fn reach_of_shelf(&self, shelf: &Shelf) -> Reach {
-        if shelf.is_users { Reach::default() } else { self.home_reach() }
+    pub(super) fn reach_of_shelf(&self, shelf: &Shelf) -> ReadScope {
+        if shelf.is_users { ReadScope::default() } else { self.home_scope() }
     }
 }
 
 impl Shelf {
     pub fn builtin() -> [Shelf; 2] {
-        [workspace::PERSONAS, ""].map(|relative| Shelf {
+        [layout::PERSONAS, ""].map(|relative| Shelf {
             root: Root::Builtin,
             folder: Path::new(builtin::PREFIX).join(relative),
             is_root: relative.is_empty(),

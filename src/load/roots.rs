@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::platform;
-use crate::source::{Files, Kind, workspace};
+use crate::source::{Files, Kind, layout};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Root {
@@ -50,7 +50,7 @@ impl Roots {
         personal: bool,
     ) -> Self {
         let user = user.filter(|_| personal).and_then(|user| files.find(user).ok()?);
-        let private = workspace.as_ref().map(|folder| folder.join(workspace::PRIVATE));
+        let private = workspace.as_ref().map(|folder| folder.join(layout::PRIVATE));
         Roots {
             user: user.filter(|found| found.kind == Kind::Folder).map(|found| found.path),
             private: private.filter(|folder| personal && files.is(Kind::Folder, folder)),

@@ -11,7 +11,7 @@ use crate::config::{Layer, List};
 use crate::diagnostic::wording::{grouped, shell_word};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::limits;
-use crate::source::{Kind, workspace};
+use crate::source::{Kind, layout};
 
 /// Which layers to stack.
 #[derive(Clone, Default)]
@@ -35,11 +35,11 @@ pub enum Role {
     /// Its entries apply for the first time.
     First,
     /// Already in the stack, and now named by `--cfg`: it applies again.
-    Named,
+    NamedAgain,
     /// Already in the stack, and now reached by `extends`: only what was dropped comes back.
-    Repeat,
+    ExtendedAgain,
     /// Its entries are left out.
-    Silent,
+    SettingsOnly,
 }
 
 #[derive(Clone)]
@@ -70,7 +70,7 @@ impl Loader {
         let mut builder = Builder::new(self, Stage::Overlay, diagnostics);
         for step in &base.steps {
             builder.push(Step {
-                role: if selection.no_base { Role::Silent } else { step.role },
+                role: if selection.no_base { Role::SettingsOnly } else { step.role },
                 ..step.clone()
             });
         }
@@ -173,9 +173,9 @@ impl<'a> Builder<'a> {
 
     fn add_base_files(&mut self, root: Root, folder: &Path) -> Result<()> {
         let files = &self.loader.files;
-        let persona = files.find_named(&folder.join(workspace::PERSONAS).join("default"))?;
-        let config = match files.find(&folder.join(workspace::CONFIG))? {
-            None => files.find(&folder.join(workspace::JP_CONFIG))?,
+        let persona = files.find_named(&folder.join(layout::PERSONAS).join("default"))?;
+        let config = match files.find(&folder.join(layout::CONFIG))? {
+            None => files.find(&folder.join(layout::JP_CONFIG))?,
             found => found,
         };
         for found in [persona, config].into_iter().flatten() {
@@ -214,10 +214,10 @@ impl<'a> Builder<'a> {
         targets.all.iter().filter(|target| !target.after).for_each(|one| self.follow(one, root));
         let named = depth == 0 && self.stage == Stage::Overlay;
         let role = match (self.applied.contains(&id), named) {
-            _ if self.silent => Role::Silent,
+            _ if self.silent => Role::SettingsOnly,
             (false, _) => Role::First,
-            (true, true) => Role::Named,
-            (true, false) => Role::Repeat,
+            (true, true) => Role::NamedAgain,
+            (true, false) => Role::ExtendedAgain,
         };
         let gives_settings = named || !self.present.contains(&id);
         let (layer, stage) = (Arc::clone(layer), self.stage);
@@ -229,7 +229,7 @@ impl<'a> Builder<'a> {
     fn push(&mut self, step: Step) {
         let id = Arc::as_ptr(&step.layer);
         self.present.insert(id);
-        if step.role != Role::Silent {
+        if step.role != Role::SettingsOnly {
             self.applied.insert(id);
         }
         self.steps.push(step);

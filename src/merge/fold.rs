@@ -80,9 +80,9 @@ impl Fold {
             self.merged.settings.overlay(settings);
         }
         match step.role {
-            Role::Silent => {}
-            Role::Repeat => layer.updates.iter().for_each(|update| self.restore(update)),
-            Role::First | Role::Named => {
+            Role::SettingsOnly => {}
+            Role::ExtendedAgain => layer.updates.iter().for_each(|update| self.restore(update)),
+            Role::First | Role::NamedAgain => {
                 for pattern in &layer.remove {
                     // A file named again has already removed what it names.
                     if !self.remove(pattern) && step.role == Role::First && !self.trusted {

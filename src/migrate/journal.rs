@@ -12,7 +12,7 @@ use crate::limits;
 use crate::load::{Loader, StoredFile};
 use crate::output::json::{VERSION, document};
 use crate::source::disk;
-use crate::source::workspace::MIGRATING;
+use crate::source::layout::MIGRATING;
 
 #[derive(Serialize, Deserialize)]
 struct Journal<'a> {
@@ -42,7 +42,7 @@ pub(super) fn originals(loader: &Loader) -> Option<HashMap<PathBuf, Vec<u8>>> {
     let journal: Journal<'_> = serde_json::from_slice(&bytes).ok()?;
     let original = |noted: Noted<'_>| {
         let found = loader.files.find(&loader.home().join(&*noted.path)).ok()??;
-        loader.home_reach().admit(&found.path).ok()?;
+        loader.home_scope().ensure_contains(&found.path).ok()?;
         let current = StoredFile::read(&loader.files, &found.path).ok()??;
         // A file that was edited since is taken as it is now.
         (*current.source.text == *noted.new)

@@ -1,4 +1,4 @@
-//! Files that use the old keys, but that a workspace's migration does not reach.
+//! Files that use the old keys, but that a workspace's migration does not scope.
 
 use std::path::Path;
 use std::sync::Arc;

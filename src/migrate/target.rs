@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{Plan, conversation, workspace};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::load::{Conversation, Setup};
-use crate::source::workspace::{MIGRATING, around, ensure_no_migration, is_root};
+use crate::source::layout::{MIGRATING, ensure_no_migration, is_root, workspace_around};
 use crate::source::{Files, Kind};
 use crate::store::Lock;
 
@@ -19,7 +19,7 @@ pub enum Target {
 impl Target {
     /// With no path: the workspace around the current folder, else that folder.
     pub fn find(files: &Files, typed: Option<&Path>) -> Result<Vec<Target>> {
-        let default = || around(files, &files.cwd).unwrap_or_else(|| files.cwd.clone());
+        let default = || workspace_around(files, &files.cwd).unwrap_or_else(|| files.cwd.clone());
         let path = typed.map_or_else(default, |typed| files.cwd.join(typed));
         let nothing = |what: &str| {
             Diagnostic::error(Code::Usage, format!("{} {what}", files.show(&path))).with_help(

@@ -11,7 +11,7 @@ use crate::config::{Layer, List, keys};
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::load::{Listing, Loader, Overlay, Setup, StoredFile};
-use crate::source::workspace::MIGRATING;
+use crate::source::layout::MIGRATING;
 use crate::source::{Encoding, Files};
 use crate::store::Lock;
 use crate::store::record::PlainIds;
@@ -74,7 +74,7 @@ pub(super) fn migrate(
     Ok(plan)
 }
 
-/// A request for the base and for each overlay, and every file that they reach.
+/// A request for the base and for each overlay, and every file that they scope.
 fn survey(loader: &Loader) -> Result<(Vec<Request>, Layers), Diagnostics> {
     let mut base = Request::default();
     base.runtime.mode = Mode::Literal;
@@ -114,7 +114,7 @@ fn survey(loader: &Loader) -> Result<(Vec<Request>, Layers), Diagnostics> {
         }
     }
     faults.stop_on_error()?;
-    let project = loader.home_reach().project().map(Path::to_owned).unwrap_or_default();
+    let project = loader.home_scope().project().map(Path::to_owned).unwrap_or_default();
     layers.retain(|path, _| path.starts_with(&project));
     Ok((requests, layers))
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Files, Kind, builtin, workspace};
+use super::{Files, Kind, builtin, layout};
 use crate::diagnostic::wording::shell_word;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::origin::Source;
@@ -15,10 +15,10 @@ use crate::origin::Source;
 /// The real folders open to one file: its project, then those that the user allowed.
 /// With none listed, everything is open.
 #[derive(Clone, Default)]
-pub struct Reach(Arc<[PathBuf]>);
+pub struct ReadScope(Arc<[PathBuf]>);
 
-impl Reach {
-    pub fn admit(&self, real: &Path) -> Result<()> {
+impl ReadScope {
+    pub fn ensure_contains(&self, real: &Path) -> Result<()> {
         let inside = |folder: &PathBuf| real.starts_with(folder);
         match self.0.first() {
             Some(project) if !self.0.iter().any(inside) && builtin::inner(real).is_none() => {
@@ -40,7 +40,7 @@ impl Reach {
     /// What stands beside a path, for a suggestion. Names out of reach are never shown.
     pub fn siblings(&self, files: &Files, path: &Path) -> Vec<(OsString, Kind)> {
         let folder = path.parent().and_then(|folder| files.find(folder).ok()?);
-        let folder = folder.filter(|found| self.admit(&found.path).is_ok());
+        let folder = folder.filter(|found| self.ensure_contains(&found.path).is_ok());
         folder.and_then(|found| files.list(&found.path).ok()).unwrap_or_default()
     }
 
@@ -56,7 +56,7 @@ pub struct Boundary {
     user_root: Option<PathBuf>,
     /// Files of the user root that are links to elsewhere, as dotfile managers make them.
     linked_user_files: RefCell<HashSet<PathBuf>>,
-    by_folder: RefCell<HashMap<PathBuf, Reach>>,
+    by_folder: RefCell<HashMap<PathBuf, ReadScope>>,
 }
 
 impl Boundary {
@@ -74,16 +74,16 @@ impl Boundary {
             || self.linked_user_files.borrow().contains(real)
     }
 
-    pub fn reach_of(&self, files: &Files, source: &Source) -> Reach {
+    pub fn scope_of(&self, files: &Files, source: &Source) -> ReadScope {
         match source.path.as_deref() {
-            Some(path) if self.is_users(path) => Reach::default(),
+            Some(path) if self.is_users(path) => ReadScope::default(),
             _ => self.reach_from(files, source.folder().unwrap_or(&files.cwd)),
         }
     }
 
-    pub fn reach_from(&self, files: &Files, folder: &Path) -> Reach {
-        if let Some(reach) = self.by_folder.borrow().get(folder) {
-            return reach.clone();
+    pub fn reach_from(&self, files: &Files, folder: &Path) -> ReadScope {
+        if let Some(scope) = self.by_folder.borrow().get(folder) {
+            return scope.clone();
         }
         let is_repository =
             |folder: &&Path| matches!(files.find(&folder.join(".git")), Ok(Some(_)));
@@ -91,11 +91,12 @@ impl Boundary {
             PathBuf::from(builtin::PREFIX)
         } else {
             (folder.ancestors().find(is_repository).map(Path::to_owned))
-                .or_else(|| workspace::around(files, folder))
+                .or_else(|| layout::workspace_around(files, folder))
                 .unwrap_or_else(|| folder.to_owned())
         };
-        let reach = Reach(std::iter::once(project).chain(self.allowed.iter().cloned()).collect());
-        self.by_folder.borrow_mut().insert(folder.to_owned(), reach.clone());
-        reach
+        let scope =
+            ReadScope(std::iter::once(project).chain(self.allowed.iter().cloned()).collect());
+        self.by_folder.borrow_mut().insert(folder.to_owned(), scope.clone());
+        scope
     }
 }

@@ -6,11 +6,11 @@ mod decode;
 pub mod disk;
 mod files;
 mod format;
+pub mod layout;
 mod revision;
 mod walk;
-pub mod workspace;
 
-pub use boundary::{Boundary, Reach};
+pub use boundary::{Boundary, ReadScope};
 pub use decode::{Encoding, decode};
 pub use files::{Files, Found, Kind};
 pub use format::{EXTENSIONS, Format};

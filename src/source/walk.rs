@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
 
-use super::{Files, Format, Found, Kind, Reach};
+use super::{Files, Format, Found, Kind, ReadScope};
 use crate::diagnostic::{Code, Diagnostic, Result, wording};
 use crate::limits;
 
 pub struct Walked {
     /// From the folder that the walk began in, through any links.
     pub relative: PathBuf,
-    /// An error for a link that leads nowhere, or to a folder out of reach.
+    /// An error for a link that leads nowhere, or to a folder out of scope.
     pub found: Result<Found>,
     /// It is such a folder, so what it holds is unknown.
     pub is_barred_folder: bool,
@@ -19,7 +19,7 @@ pub struct Walked {
 
 /// Files with a known extension, at most `depth` names down, sorted bytewise by path.
 /// Hidden names are skipped. Each real folder is entered once, so links cannot loop.
-pub fn walk(files: &Files, top: &Path, depth: usize, reach: &Reach) -> Result<Vec<Walked>> {
+pub fn walk(files: &Files, top: &Path, depth: usize, scope: &ReadScope) -> Result<Vec<Walked>> {
     let mut walked = Vec::new();
     let mut entered = HashSet::from_iter([top.to_owned()]);
     let mut pending = vec![(PathBuf::new(), top.to_owned(), depth)];
@@ -49,7 +49,7 @@ pub fn walk(files: &Files, top: &Path, depth: usize, reach: &Reach) -> Result<Ve
             match found {
                 Ok(Found { kind: Kind::Folder, .. }) if depth <= 1 => {}
                 Ok(Found { kind: Kind::Folder, path, .. }) if kind == Kind::Link => {
-                    match reach.admit(&path) {
+                    match scope.ensure_contains(&path) {
                         Ok(()) => linked.push((relative, path, depth - 1)),
                         Err(refusal) => walked.push(Walked {
                             relative,

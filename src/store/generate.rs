@@ -82,7 +82,7 @@ impl Generation<'_> {
         }
         let path = History::path(loader, self.name, key);
         let nearest = path.ancestors().find_map(|folder| folder.canonicalize().ok());
-        nearest.map(|real| loader.home_reach().admit(&real)).transpose()?;
+        nearest.map(|real| loader.home_scope().ensure_contains(&real)).transpose()?;
         let lock = Lock::try_on_file(&path)?.ok_or_else(|| {
             Diagnostic::error(
                 Code::Busy,

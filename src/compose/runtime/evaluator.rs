@@ -158,7 +158,7 @@ impl<'a> Evaluator<'a> {
 
     fn run(&mut self, template: &str, declared_in: &Source) -> Result<String, minijinja::Error> {
         guard::refuse_long_chains(template)?;
-        self.scope.state().reach = self.loader.reach_of(declared_in);
+        self.scope.state().scope = self.loader.scope_of(declared_in);
         self.environment.set_fuel(Some(self.fuel));
         let scope = Value::from_dyn_object(Arc::clone(&self.scope));
         let run = self

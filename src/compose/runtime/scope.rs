@@ -9,7 +9,7 @@ use minijinja::value::{Kwargs, Object, Rest, Value, ValueOrKwargs, from_args};
 use minijinja::{Environment, Error, ErrorKind, State};
 
 use super::{Clock, tools, tree};
-use crate::source::Reach;
+use crate::source::ReadScope;
 
 /// What promptc provides. A variable of the same name wins, so that any of them can be pinned.
 pub(super) const PROVIDED: [&str; 6] = ["now", "os", "cwd", "workspace", "key", "tools"];
@@ -26,7 +26,7 @@ pub(super) struct Scope {
 #[derive(Default)]
 pub(super) struct Evaluation {
     /// What the file that holds the template may read.
-    pub reach: Reach,
+    pub scope: ReadScope,
     pub used_clock: bool,
     /// The tools bound so far.
     pub tools: Vec<Value>,
@@ -61,9 +61,9 @@ impl Scope {
                 let (depth, limit) = (options.get("depth")?, options.get("limit")?);
                 options.assert_all_used()?;
                 let path = sole(path)?.map_or(".".to_owned(), |path| path.to_string());
-                let reach = scope.state().reach.clone();
+                let read_scope = scope.state().scope.clone();
                 let (listing, names_seen) =
-                    tree::list(&scope.workspace, &path, depth, limit, &reach)?;
+                    tree::list(&scope.workspace, &path, depth, limit, &read_scope)?;
                 state.consume_fuel(names_seen as u64 * tree::FUEL_PER_NAME)?;
                 Ok::<_, Error>(listing)
             },

@@ -7,7 +7,7 @@ use minijinja::{Error, ErrorKind};
 
 use crate::diagnostic::wording::{grouped, quoted};
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::source::{Files, Kind, Reach};
+use crate::source::{Files, Kind, ReadScope};
 
 const DEFAULT_LIMIT: usize = 200;
 /// Past this many names, what is left out is given as "at least".
@@ -21,9 +21,9 @@ pub(super) fn list(
     path: &str,
     depth: Option<usize>,
     limit: Option<usize>,
-    reach: &Reach,
+    scope: &ReadScope,
 ) -> Result<(String, usize), Error> {
-    walk(workspace, path, depth.unwrap_or(usize::MAX), limit.unwrap_or(DEFAULT_LIMIT), reach)
+    walk(workspace, path, depth.unwrap_or(usize::MAX), limit.unwrap_or(DEFAULT_LIMIT), scope)
         .map_err(|fault| {
             // `fault::explain` takes the lines after the first as help.
             let lines: Vec<String> =
@@ -37,7 +37,7 @@ fn walk(
     path: &str,
     depth: usize,
     limit: usize,
-    reach: &Reach,
+    scope: &ReadScope,
 ) -> Result<(String, usize)> {
     let files = Files::on_disk(workspace.to_owned());
     let top = files.find(&workspace.join(path))?.filter(|found| found.kind == Kind::Folder);
@@ -45,10 +45,10 @@ fn walk(
         Diagnostic::error(Code::MissingFile, format!("tree() finds no folder {}", quoted(path)))
             .with_help("its path is relative to the workspace")
     })?;
-    reach.admit(&top.path)?;
+    scope.ensure_contains(&top.path)?;
 
     // Only the project's own `.gitignore` files count, so every machine gives the same listing.
-    let project = reach.project().unwrap_or(workspace);
+    let project = scope.project().unwrap_or(workspace);
     let start = if top.path.starts_with(project) { project } else { &top.path };
     let wanted = top.path.clone();
     let mut walker = WalkBuilder::new(start);

@@ -11,7 +11,7 @@ use crate::config::List;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::load::{BASE_FILE, Conversation, EVENTS_FILE, StoredFile};
 use crate::source::Files;
-use crate::source::workspace::MIGRATING;
+use crate::source::layout::MIGRATING;
 use crate::store::Lock;
 
 const MARKER_TEXT: &str = "Run `promptc migrate --write` on this folder to finish converting it.\n";

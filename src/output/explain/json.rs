@@ -56,7 +56,7 @@ impl Explanation<'_> {
             path: &step.layer.source.name,
             root: step.root.name(),
             depth: step.depth,
-            repeat: matches!(step.role, Role::Repeat | Role::Named),
+            repeat: matches!(step.role, Role::ExtendedAgain | Role::NamedAgain),
         });
         document(&Whole {
             version: VERSION,

@@ -42,7 +42,7 @@ pub(super) fn write(page: &mut Page, steps: &[Step]) {
         };
         let room = page.look.width.saturating_sub(2 + 3 * depth + width_of(note)).max(20);
         let look = match (step.role, depth) {
-            (Role::Repeat | Role::Silent, _) => style::FAINT,
+            (Role::ExtendedAgain | Role::SettingsOnly, _) => style::FAINT,
             _ if row.len() > 1 => style::FAINT,
             (_, 0) => style::ACCENT,
             _ => style::PLAIN,
@@ -101,9 +101,9 @@ fn note(step: &Step) -> String {
     let root = (step.depth == 0 && step.root != Root::Workspace).then(|| step.root.name());
     let role = match step.role {
         Role::First => None,
-        Role::Named => Some("named again"),
-        Role::Repeat => Some("already in"),
-        Role::Silent => Some("settings only"),
+        Role::NamedAgain => Some("named again"),
+        Role::ExtendedAgain => Some("already in"),
+        Role::SettingsOnly => Some("settings only"),
     };
     let words: Vec<&str> = [stage, root, role].into_iter().flatten().collect();
     if words.is_empty() { String::new() } else { format!("  ({})", words.join(", ")) }

@@ -13,7 +13,7 @@ pub const PERSONAS: &str = "personas";
 /// Present while a migration is unfinished.
 pub const MIGRATING: &str = ".promptc-migrating";
 
-pub fn around(files: &Files, folder: &Path) -> Option<PathBuf> {
+pub fn workspace_around(files: &Files, folder: &Path) -> Option<PathBuf> {
     // The private root has a workspace's layout, but belongs to the one that holds it.
     let upward = || folder.ancestors().filter(|folder| !folder.ends_with(PRIVATE));
     upward()
