@@ -20,6 +20,8 @@ pub struct Source {
     /// The git revision that it was read from, if not the working tree.
     pub revision: Option<Arc<str>>,
     pub text: Text,
+    /// Its size in bytes before decoding.
+    pub saved_size: usize,
     line_starts: OnceLock<Vec<usize>>,
     /// How many characters come before each stretch of `STRETCH` bytes.
     characters_before: OnceLock<Vec<usize>>,
@@ -31,6 +33,7 @@ impl Source {
             name,
             path,
             revision: None,
+            saved_size: text.len(),
             text,
             line_starts: OnceLock::new(),
             characters_before: OnceLock::new(),

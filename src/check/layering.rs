@@ -9,9 +9,10 @@ use crate::compose::Prompt;
 use crate::config::{Layer, List};
 use crate::diagnostic::wording::{listed, quoted};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::load::{Loader, Overlay, Stage, Step};
+use crate::load::{Overlay, Stage, Step};
 use crate::merge::Reason;
 use crate::source::Format;
+use crate::workspace::Workspace;
 
 pub(super) fn retired_keys(steps: &[Step]) -> impl Iterator<Item = Diagnostic> {
     steps.iter().filter_map(|step| step.layer.update(List::Sections)).map(|update| {
@@ -22,9 +23,12 @@ pub(super) fn retired_keys(steps: &[Step]) -> impl Iterator<Item = Diagnostic> {
 }
 
 /// Files that answer to one name: in several roots, or with several extensions.
-pub(super) fn namesakes(overlay: &Overlay, loader: &Loader) -> impl Iterator<Item = Diagnostic> {
+pub(super) fn namesakes(
+    overlay: &Overlay,
+    workspace: &Workspace,
+) -> impl Iterator<Item = Diagnostic> {
     let name = overlay.written();
-    let paths = loader.paths_of(overlay).unwrap_or_default();
+    let paths = workspace.paths_of(overlay).unwrap_or_default();
     // Each root's default is meant to be a layer of the base.
     let in_roots = (paths.len() > 1 && name != "personas/default").then(|| {
         Diagnostic::warning(
@@ -37,7 +41,7 @@ pub(super) fn namesakes(overlay: &Overlay, loader: &Loader) -> impl Iterator<Ite
         matches!(overlay, Overlay::Name(_)) && Format::of(Path::new(name)).is_some();
     let stem = name.rsplit_once('.').filter(|_| is_listed_whole).map(|(stem, _)| stem);
     let hidden = stem.and_then(|stem| {
-        let winners = loader
+        let winners = workspace
             .paths_of(&Overlay::Name(stem.to_owned()))
             .ok()
             .filter(|winners| !winners.is_empty())?;

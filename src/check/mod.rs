@@ -8,14 +8,16 @@ mod wording;
 use foldhash::HashSet;
 use indexmap::IndexMap;
 
-use crate::compile::{Request, compile, outline};
+use crate::compile::Outline;
 use crate::compose::Mode;
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Identity, Result};
 use crate::limits;
-use crate::load::{Listing, Loader, Overlay, Step};
+use crate::load::{Listing, Overlay, Step};
 use crate::origin::Located;
+use crate::request::Request;
 use crate::text::Text;
+use crate::workspace::Workspace;
 
 const BASE: &str = "the base";
 
@@ -39,33 +41,34 @@ pub struct Report {
 }
 
 /// Checks the base, then the base plus each of `named`, or plus each persona if there are none.
-pub fn check(request: &Request, loader: &Loader, named: &[String]) -> Result<Report> {
-    loader.ensure_no_migration()?;
+pub fn check(request: &Request, workspace: &Workspace, named: &[String]) -> Result<Report> {
+    workspace.snapshot.ensure_no_migration()?;
     let mut subjects: Vec<(String, Overlay)> = Vec::new();
     for name in named {
-        loader.require(&Overlay::Typed(name.clone()))?;
+        workspace.require(&Overlay::Typed(name.clone()))?;
         subjects.push((name.clone(), Overlay::Typed(name.clone())));
     }
     if named.is_empty() {
-        subjects
-            .extend(loader.personas()?.into_iter().map(|name| (name.clone(), Overlay::Name(name))));
+        subjects.extend(
+            workspace.personas()?.into_iter().map(|name| (name.clone(), Overlay::Name(name))),
+        );
     }
     let report = Report {
         personas: subjects.len(),
-        has_workspace: loader.workspace().is_some(),
+        has_workspace: workspace.snapshot.workspace().is_some(),
         ..Report::default()
     };
-    let mut checker = Checker { loader, report, ids: HashSet::default(), asserted: Vec::new() };
+    let mut checker = Checker { workspace, report, ids: HashSet::default(), asserted: Vec::new() };
     checker.examine(None, request);
     for (name, overlay) in subjects {
-        checker.report.add(Some(&name), "", &layering::namesakes(&overlay, loader).collect());
+        checker.report.add(Some(&name), "", &layering::namesakes(&overlay, workspace).collect());
         checker.examine(Some(&name), &request.with([overlay]));
     }
     Ok(checker.finish())
 }
 
 struct Checker<'a> {
-    loader: &'a Loader,
+    workspace: &'a Workspace,
     report: Report,
     /// Every id that a file defines, and every one that an entry asserts its place beside.
     ids: HashSet<Text>,
@@ -74,7 +77,7 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     fn examine(&mut self, persona: Option<&str>, request: &Request) {
-        let (steps, settings, _) = outline(request, self.loader);
+        let Outline { steps, settings, .. } = self.workspace.outline(request);
         self.note_ids(&steps);
         let mut found: Diagnostics = layering::retired_keys(&steps).collect();
         let combinations = combinations::of(&settings, &request.runtime.vars, &mut found);
@@ -94,7 +97,7 @@ impl Checker<'_> {
             let mut request = request.clone();
             request.runtime.mode = mode;
             request.runtime.vars.splice(0..0, combination.flags.iter().cloned());
-            let found = match compile(&request, self.loader) {
+            let found = match self.workspace.compile(&request).into_result() {
                 Err(errors) => errors,
                 Ok(prompt) => {
                     // A base that only holds settings for its personas is meant to be empty.
@@ -121,8 +124,10 @@ impl Checker<'_> {
     fn finish(mut self) -> Report {
         self.asserted.retain(|id| !self.ids.contains(&id.value));
         if !self.asserted.is_empty() {
-            let catalog = self.loader.catalog(Listing::Everything).unwrap_or_default();
-            for (layer, _) in catalog.iter().filter_map(|listed| self.loader.open(listed).ok()) {
+            let catalog = self.workspace.catalog(Listing::Everything).unwrap_or_default();
+            for (layer, _) in
+                catalog.iter().filter_map(|listed| listed.open(&self.workspace.snapshot).ok())
+            {
                 self.ids.extend(layer.entries().filter_map(|entry| entry.fields.id.clone()));
             }
         }

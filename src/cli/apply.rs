@@ -3,7 +3,7 @@
 use clap::Args;
 
 use super::flags::Compose;
-use super::{Console, Failure, Outcome, Status};
+use super::{Console, Failure, Outcome, Status, host};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::store::apply;
 
@@ -30,8 +30,10 @@ impl Apply {
             );
             return Err(error.with_help("`promptc render --at N` shows an earlier step").into());
         }
-        let (request, loader) = self.compose.open_without_conversation(&[])?;
-        let (news, warnings) = apply(&loader.files.cwd.join(folder), &request, &loader)?;
+        let (request, workspace) = self.compose.open_without_conversation(&[])?;
+        let timestamp = host::timestamps(self.compose.now.as_deref())?;
+        let (news, warnings) =
+            apply(&workspace.files().cwd.join(folder), &request, &workspace, timestamp)?;
         console.report(&warnings);
         console.print(&news).inspect_err(|failure| {
             if let Failure::Refused(_) = failure {

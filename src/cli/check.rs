@@ -32,8 +32,8 @@ pub(super) struct Check {
 
 impl Check {
     pub fn run(self, console: &Console) -> Outcome {
-        let (request, loader) = self.compose.open(&[])?;
-        let report = check(&request, &loader, &self.names)?;
+        let (request, workspace) = self.compose.open(&[])?;
+        let report = check(&request, &workspace, &self.names)?;
         if self.format == Audience::Json {
             console.print(&report.json())?;
         } else {

@@ -4,11 +4,12 @@ use clap::{Args, ValueEnum};
 
 use super::flags::Compose;
 use super::{Console, Outcome, Status};
-use crate::compile::{Request, compile};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::diff::{Differ, Presence, Subject, Survey, Times, ViewOptions, patch};
-use crate::load::{Loader, Overlay};
+use crate::load::Overlay;
 use crate::output::json;
+use crate::request::Request;
+use crate::workspace::Workspace;
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -57,12 +58,12 @@ enum Format {
 
 impl Diff {
     pub fn run(self, console: &Console) -> Outcome {
-        let (request, loader) = self.compose.open(&[])?;
+        let (request, workspace) = self.compose.open(&[])?;
         let options = ViewOptions { look: console.look(), stat: self.stat };
         let subject = match (&self.rev, &self.overlays[..]) {
-            (None, _) => self.two_stacks(&request, &loader)?,
+            (None, _) => self.two_stacks(&request, &workspace)?,
             (Some(revision), [] | [_]) => {
-                let times = Times::open(revision, request, loader)?;
+                let times = Times::open(revision, request, workspace)?;
                 match self.overlays.first() {
                     Some(name) => times.subject(name, Some(Overlay::Typed(name.clone())))?,
                     None => return self.show_survey(&times.survey()?, options, console),
@@ -90,13 +91,15 @@ impl Diff {
         Ok(Status::found_if(!subject.is_equal()))
     }
 
-    fn two_stacks(&self, request: &Request, loader: &Loader) -> Result<Subject, Diagnostics> {
+    fn two_stacks(&self, request: &Request, workspace: &Workspace) -> Result<Subject, Diagnostics> {
         let (left, right) = match self.overlays.len().checked_sub(1) {
             Some(last) => self.overlays.split_at(last),
             None => (&self.left[..], &self.right[..]),
         };
         let side = |overlays: &[String]| {
-            compile(&request.with(overlays.iter().cloned().map(Overlay::Typed)), loader)
+            workspace
+                .compile(&request.with(overlays.iter().cloned().map(Overlay::Typed)))
+                .into_result()
         };
         match (side(left), side(right)) {
             (Ok(left), Ok(right)) => {

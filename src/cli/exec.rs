@@ -5,8 +5,7 @@ use std::ffi::OsString;
 use clap::Args;
 
 use super::flags::Compose;
-use super::{Console, Outcome, Status};
-use crate::compile::compile;
+use super::{Console, Outcome, Status, host};
 use crate::handoff::Handoff;
 
 #[derive(Args)]
@@ -43,7 +42,9 @@ impl Exec {
             return Ok(Status::Fine);
         };
         let text = self.render(console)?;
-        let handoff = Handoff { text: &text, program, arguments, replace: self.replace };
+        let temporary_folder = &host::temporary_folder();
+        let handoff =
+            Handoff { text: &text, program, arguments, replace: self.replace, temporary_folder };
         if self.dry_run {
             let (command, warnings) = handoff.describe();
             console.report(&warnings);
@@ -56,8 +57,8 @@ impl Exec {
 
     /// Only the text is kept while the program runs, which may be for hours.
     fn render(&self, console: &Console) -> Outcome<String> {
-        let (request, loader) = self.compose.open(&[])?;
-        let prompt = compile(&request, &loader)?;
+        let (request, workspace) = self.compose.open(&[])?;
+        let prompt = workspace.compile(&request).into_result()?;
         console.report(&prompt.warnings);
         console.report_each(prompt.emptiness());
         Ok(prompt.into_printed())

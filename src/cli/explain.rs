@@ -4,7 +4,6 @@ use clap::Args;
 
 use super::flags::Compose;
 use super::{Audience, Console, Outcome, Status};
-use crate::compile::compile;
 use crate::output::explain::Explanation;
 
 #[derive(Args)]
@@ -27,9 +26,9 @@ pub(super) struct Explain {
 
 impl Explain {
     pub fn run(self, console: &Console) -> Outcome {
-        let (mut request, loader) = self.compose.open(&[])?;
+        let (mut request, workspace) = self.compose.open(&[])?;
         request.runtime.tolerates_stated_budget = true;
-        let prompt = compile(&request, &loader)?;
+        let prompt = workspace.compile(&request).into_result()?;
         let explanation = Explanation::new(&prompt, self.pattern.as_deref())?;
         console.report(&prompt.warnings);
         console.print(&match self.format {

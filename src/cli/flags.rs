@@ -1,24 +1,26 @@
-//! The flags that every composing command shares, resolved once into a request and a loader.
+//! The flags that every composing command shares, resolved once into a request and a workspace.
 
-use std::env;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use clap::{Args, ValueHint};
 
-use super::variables::Variables;
-use crate::compile::Request;
+use super::host;
+use super::input::read_input;
+use super::variables::{CONTEXT, Variables};
 use crate::compose::Runtime;
-use crate::compose::runtime::{Clock, read_tool_list};
+use crate::compose::runtime::read_tool_list;
 use crate::config::{HistoryName, syntax};
-use crate::diagnostic::wording::cause;
+use crate::request::Request;
+
+use crate::conversation::Conversation;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
-use crate::load::{Conversation, Loader, Overlay, Selection, Setup, user_root};
-use crate::origin::Source;
-use crate::source::{Files, Format};
+use crate::load::{Options, Overlay, Selection};
+use crate::workspace::Workspace;
+
+use crate::source::{Files, Format, layout};
 
 const LAYERS: &str = "Layers";
-pub(super) const CONTEXT: &str = "Runtime context";
+
 const STORES: &str = "Stored state";
 
 #[derive(Args)]
@@ -51,7 +53,7 @@ pub(super) struct Compose {
 
     /// The time that templates see [default: $SOURCE_DATE_EPOCH, else the present]
     #[arg(long, value_name = "RFC3339", help_heading = CONTEXT)]
-    now: Option<String>,
+    pub now: Option<String>,
 
     /// The time zone that templates see, such as Europe/Lisbon
     #[arg(long, value_name = "ZONE", allow_hyphen_values = true, help_heading = CONTEXT)]
@@ -82,35 +84,39 @@ pub(super) struct Roots {
 }
 
 impl Roots {
-    pub fn setup(&self) -> Setup {
-        let folder = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-        let user = user_root(folder("PROMPTC_CONFIG_DIR"), folder("XDG_CONFIG_HOME"));
-        Setup {
-            user_root: user.and_then(|user| std::path::absolute(user).ok()),
-            no_user: self.no_user,
+    pub fn options(&self) -> Options {
+        Options {
+            user_root: if self.no_user { None } else { host::user_root() },
+            private_root: !self.no_user,
             allow_read: self.allow_read.clone(),
+            home: host::home(),
             is_migrating: false,
         }
     }
 
-    pub fn loader(&self) -> Result<Loader> {
-        Loader::new(files()?, self.setup())
+    /// The workspace around the current folder.
+    pub fn workspace(&self) -> Result<Workspace> {
+        let files = host::files()?;
+        let folder = layout::workspace_around(&files, &files.cwd);
+        Workspace::of(files, self.options(), folder)
     }
 }
 
 impl Compose {
     /// `other_inputs` are the command's own arguments that name something to read.
-    pub fn open(&self, other_inputs: &[&Path]) -> Result<(Request, Loader), Diagnostics> {
-        let (mut request, loader) = self.open_without_conversation(other_inputs)?;
+    pub fn open(&self, other_inputs: &[&Path]) -> Result<(Request, Workspace), Diagnostics> {
+        let (mut request, workspace) = self.open_without_conversation(other_inputs)?;
         if let Some(folder) = &self.conversation {
-            let whole = Conversation::open(&loader.files, &loader.files.cwd.join(folder))?;
-            request.selection.conversation =
-                Some(self.at.map_or(Ok(whole.clone()), |at| whole.until(at))?);
+            let whole = Conversation::open(workspace.files(), &workspace.files().cwd.join(folder))?;
+            request.conversation = Some(self.at.map_or(Ok(whole.clone()), |at| whole.until(at))?);
         }
-        Ok((request, loader))
+        Ok((request, workspace))
     }
 
-    pub fn open_without_conversation(&self, other_inputs: &[&Path]) -> Result<(Request, Loader)> {
+    pub fn open_without_conversation(
+        &self,
+        other_inputs: &[&Path],
+    ) -> Result<(Request, Workspace)> {
         let overlays = self.cfg.iter().map(Path::new).filter(|path| path.has_root());
         let inputs =
             self.variables.paths().chain(self.tools.iter().map(PathBuf::as_path)).chain(overlays);
@@ -125,16 +131,11 @@ impl Compose {
         }
         self.key.as_deref().map(|key| HistoryName::validate("a key", key)).transpose()?;
 
-        let loader = self.roots.loader()?;
-        let epoch = env::var("SOURCE_DATE_EPOCH").ok().filter(|epoch| !epoch.is_empty());
+        let workspace = self.roots.workspace()?;
+
         let mut runtime = Runtime {
-            vars: self.variables.read(&loader.files)?,
-            clock: Clock::new(
-                self.now.as_deref(),
-                self.tz.as_deref(),
-                epoch.as_deref(),
-                env::var_os("TZ").is_some(),
-            )?,
+            vars: self.variables.read(workspace.files())?,
+            clock: host::clock(self.now.as_deref(), self.tz.as_deref())?,
             key: self.key.clone(),
             max_tokens: self.max_tokens,
             ..Runtime::default()
@@ -142,40 +143,16 @@ impl Compose {
         for path in &self.tools {
             let format = Format::of(path).filter(|format| format.is_data()).unwrap_or(Format::Json);
             runtime.tools.extend(read_tool_list(&syntax::parse(
-                &read_input(&loader.files, "--tools", path)?,
+                &read_input(workspace.files(), "--tools", path)?,
                 format,
             )?)?);
         }
         let overlays = self.cfg.iter().cloned().map(Overlay::Typed).collect();
-        let pattern = |typed: &String| {
-            Source::argument("--without", typed).whole().holding(typed.as_str().into())
-        };
         let selection = Selection { overlays, no_base: self.no_base, ..Selection::default() };
+        let request = Request { selection, runtime, ..Request::default() };
         Ok((
-            Request { selection, without: self.without.iter().map(pattern).collect(), runtime },
-            loader,
+            self.without.iter().fold(request, |request, pattern| request.without(pattern)),
+            workspace,
         ))
     }
-}
-
-/// The disk, as seen from the current folder.
-pub(super) fn files() -> Result<Files> {
-    let cwd = env::current_dir();
-    cwd.map(Files::on_disk).map_err(|error| {
-        Diagnostic::error(
-            Code::ReadFailed,
-            format!("cannot find the current folder: {}", cause(&error)),
-        )
-    })
-}
-
-/// A file or pipe that a flag names.
-pub(super) fn read_input(files: &Files, flag: &str, path: &Path) -> Result<Arc<Source>> {
-    files.read_typed(path)?.ok_or_else(|| {
-        Diagnostic::error(
-            Code::MissingFile,
-            format!("{flag} names {}, which does not exist", path.display()),
-        )
-        .with_help("the path is relative to the current folder; `-` is standard input")
-    })
 }

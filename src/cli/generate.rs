@@ -6,14 +6,15 @@ use std::time::Instant;
 
 use clap::Args;
 
-use super::flags::{Compose, read_input};
-use super::{Console, Outcome, Status};
-use crate::compile::Request;
+use super::flags::Compose;
+use super::input::read_input;
+use super::{Console, Outcome, Status, host};
 use crate::compose::runtime::{Given, VarFlag};
 use crate::config::{HistoryName, Member, syntax};
 use crate::diagnostic::wording::{counted, listed};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::origin::Source;
+use crate::request::Request;
 use crate::store::Generation;
 
 #[derive(Args)]
@@ -51,12 +52,13 @@ impl Generate {
         };
         let program_name = Path::new(program).file_name().unwrap_or(program).to_string_lossy();
         let model = self.model.as_deref().unwrap_or(&program_name);
-        let generation = Generation { name: &self.name, model, program, arguments };
-        let (request, loader) = self.compose.open(self.each.as_deref().as_slice())?;
-        let (generator, meta) = generation.prepare(&request, &loader)?;
+        let timestamp = &host::timestamps(self.compose.now.as_deref())?;
+        let generation = Generation { name: &self.name, model, program, arguments, timestamp };
+        let (request, workspace) = self.compose.open(self.each.as_deref().as_slice())?;
+        let (generator, meta) = generation.prepare(&request, &workspace)?;
         let run = |label: &str, meta: &Request| {
             let started = Instant::now();
-            let generated = generation.run(&generator, meta, &loader)?;
+            let generated = generation.run(&generator, meta, &workspace)?;
             console.report(&generated.warnings);
             let seconds = started.elapsed().as_secs_f32();
             console.note(&format!(
@@ -70,7 +72,8 @@ impl Generate {
             console.print(&(run(&self.name, &meta)? + "\n"))?;
             return Ok(Status::Fine);
         };
-        let subjects = syntax::json::parse(&read_input(&loader.files, "--each", each)?.whole())?;
+        let subjects =
+            syntax::json::parse(&read_input(workspace.files(), "--each", each)?.whole())?;
         let subjects = subjects.table("the file of --each")?;
         let mut failed = Vec::new();
         for subject in subjects {

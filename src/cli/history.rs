@@ -10,11 +10,13 @@ use super::{Console, Outcome, Status};
 use crate::compile::replay;
 use crate::compose::Prompt;
 use crate::config::HistoryName;
+use crate::conversation::Conversation;
 use crate::diagnostic::wording::{counted, quoted};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::diff::{Comparison, Differ};
-use crate::load::{self, Conversation, Loader};
+
 use crate::output::{Page, style};
+use crate::workspace::Workspace;
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("subject").required(true).args(["name", "conversation"]), after_help = "\
@@ -48,18 +50,18 @@ pub(super) struct History {
 
 impl History {
     pub fn run(self, console: &Console) -> Outcome {
-        let loader = self.roots.loader()?;
+        let workspace = self.roots.workspace()?;
         let mut page = Page::new(console.look());
         let status = match &self.conversation {
-            Some(folder) => self.steps(folder, &loader, &mut page).map(|()| Status::Fine)?,
-            None => self.versions(&loader, &mut page, console)?,
+            Some(folder) => self.steps(folder, &workspace, &mut page).map(|()| Status::Fine)?,
+            None => self.versions(&workspace, &mut page, console)?,
         };
         console.print(&page.finish())?;
         Ok(status)
     }
 
-    fn steps(&self, folder: &Path, loader: &Loader, page: &mut Page) -> Outcome<()> {
-        let whole = Conversation::open(&loader.files, &loader.files.cwd.join(folder))?;
+    fn steps(&self, folder: &Path, workspace: &Workspace, page: &mut Page) -> Outcome<()> {
+        let whole = Conversation::open(workspace.files(), &workspace.files().cwd.join(folder))?;
         let conversation = self.at.map_or(Ok(whole.clone()), |at| whole.until(at))?;
         let mut before = Prompt::default();
         for (index, step) in conversation.steps.iter().enumerate() {
@@ -93,18 +95,18 @@ impl History {
         Ok(())
     }
 
-    fn versions(&self, loader: &Loader, page: &mut Page, console: &Console) -> Outcome {
+    fn versions(&self, workspace: &Workspace, page: &mut Page, console: &Console) -> Outcome {
         let (name, key) = (self.name.as_deref().unwrap_or_default(), self.key.as_deref());
         HistoryName::validate("a generator's name", name)?;
         key.map(|key| HistoryName::validate("a key", key)).transpose()?;
-        loader.ensure_no_migration()?;
-        let history = load::History::read(loader, name, key)?;
-        history.require_key_if_keyed(loader, name, key)?;
+        workspace.snapshot.ensure_no_migration()?;
+        let history = workspace.snapshot.history(name, key)?;
+        history.require_key_if_keyed(workspace.files(), name, key)?;
         console.report_each(history.damage(0));
         if history.versions.is_empty() {
             return Err(Diagnostic::error(
                 Code::MissingVersion,
-                format!("{} has no versions in {}", quoted(name), history.shown),
+                format!("{} has no versions in {}", quoted(name), history.source.name),
             )
             .with_help(
                 "`promptc generate` makes one; for a conversation, pass `--conversation DIR`",

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use clap::Args;
 
-use super::{Console, Outcome, Status, flags};
+use super::{Console, Outcome, Status, host};
 use crate::diagnostic::wording::visible;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::{Kind, builtin, layout};
@@ -32,7 +32,7 @@ pub(super) struct Init {}
 
 impl Init {
     pub fn run(self, console: &Console) -> Outcome {
-        let files = flags::files()?;
+        let files = host::files()?;
         layout::ensure_no_migration(&files.cwd)?;
         if files.is(Kind::File, &files.cwd.join(layout::JP_CONFIG))
             && !Path::new(layout::CONFIG).exists()

@@ -6,8 +6,9 @@ use serde_json::json;
 
 use super::flags::Roots;
 use super::{Audience, Console, Outcome, Status};
-use crate::load::{Listed, Listing, Loader};
+use crate::load::{Listed, Listing};
 use crate::output::{Look, Page, cell, json, style, width_of};
+use crate::workspace::Workspace;
 
 /// A longer name pushes its own row out, and not the whole column.
 const NAME_WIDTH: usize = 36;
@@ -39,12 +40,12 @@ struct Row {
 
 impl List {
     pub fn run(self, console: &Console) -> Outcome {
-        let loader = self.roots.loader()?;
-        loader.ensure_no_migration()?;
-        let rows: Vec<Row> = loader
+        let workspace = self.roots.workspace()?;
+        workspace.snapshot.ensure_no_migration()?;
+        let rows: Vec<Row> = workspace
             .catalog(Listing::Everything)?
             .iter()
-            .map(|listed| row(&loader, listed))
+            .map(|listed| row(&workspace, listed))
             .collect();
         if rows.is_empty() {
             console
@@ -60,8 +61,8 @@ impl List {
     }
 }
 
-fn row(loader: &Loader, listed: &Listed) -> Row {
-    let opened = loader.open(listed).ok();
+fn row(workspace: &Workspace, listed: &Listed) -> Row {
+    let opened = listed.open(&workspace.snapshot).ok();
     let about = opened
         .as_ref()
         .and_then(|(layer, _)| layer.description.as_ref().or(layer.assistant_name.as_ref()));
@@ -69,7 +70,7 @@ fn row(loader: &Loader, listed: &Listed) -> Row {
         name: listed.name.clone(),
         persona: listed.is_persona,
         root: listed.root.name(),
-        path: listed.path().map(|path| loader.files.show(path)),
+        path: listed.path().map(|path| workspace.files().show(path)),
         description: about.map(|text| text.trim().to_owned()),
         broken: opened.is_none_or(|(_, faults)| faults.errors() > 0),
     }

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use clap::{Args, ValueHint};
 use indicatif::ProgressBar;
 
-use super::flags::{self, Roots};
+use super::flags::Roots;
+use super::host;
 use super::{Console, Outcome, Status};
 use crate::diagnostic::wording::{counted, visible};
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -47,7 +48,7 @@ struct Totals {
 
 impl Migrate {
     pub fn run(self, console: &Console) -> Outcome {
-        let (files, setup) = (flags::files()?, self.roots.setup());
+        let (files, options) = (host::files()?, self.roots.options());
         let paths = self
             .paths
             .iter()
@@ -68,7 +69,7 @@ impl Migrate {
         };
         let mut totals = Totals::default();
         for target in &targets {
-            match target.migrate(&files, &setup, self.write) {
+            match target.migrate(&files, &options, self.write) {
                 Ok(plan) if plan.rewrites.is_empty() && plan.warnings.iter().next().is_none() => {}
                 Ok(plan) => {
                     totals.files += plan.rewrites.len();

@@ -9,7 +9,9 @@ mod explain;
 mod flags;
 mod generate;
 mod history;
+mod host;
 mod init;
+mod input;
 mod list;
 mod migrate;
 mod reference;
@@ -24,8 +26,7 @@ use clap::{ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
 
 pub use console::Console;
 
-use crate::diagnostic::wording::cause;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::diagnostic::{Diagnostic, Diagnostics};
 
 /// A compiler for LLM system prompts: layer them, see what differs and why, hand them over whole
 #[derive(Parser)]
@@ -122,12 +123,7 @@ impl Cli {
 
     pub fn run(self, console: &Console) -> Outcome {
         if let Some(folder) = &self.folder {
-            std::env::set_current_dir(folder).map_err(|error| {
-                Diagnostic::error(
-                    Code::ReadFailed,
-                    format!("cannot change to {}: {}", folder.display(), cause(&error)),
-                )
-            })?;
+            host::change_folder(folder)?;
         }
         match self.command {
             Command::Render(command) => command.run(console),

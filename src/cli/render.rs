@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
-use super::flags::{Compose, read_input};
+use super::flags::Compose;
+use super::input::read_input;
 use super::{Console, Outcome, Status};
-use crate::compile::compile;
 use crate::config::syntax;
 use crate::diagnostic::wording::{quoted, shell_word};
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -93,14 +93,14 @@ impl Render {
                 .with_help("add, for example, `--format anthropic` or `--format openai`")
                 .into());
         }
-        let (request, loader) = self.compose.open(self.request.as_deref().as_slice())?;
+        let (request, workspace) = self.compose.open(self.request.as_deref().as_slice())?;
         let body = self
             .request
             .as_deref()
-            .map(|path| read_input(&loader.files, "--request", path))
+            .map(|path| read_input(workspace.files(), "--request", path))
             .transpose()?;
         let body = body.map(|source| syntax::json::parse(&source.whole())).transpose()?;
-        let mut prompt = compile(&request, &loader)?;
+        let mut prompt = workspace.compile(&request).into_result()?;
         let mut warnings = std::mem::take(&mut prompt.warnings);
         warnings.extend(prompt.emptiness());
 
@@ -115,11 +115,11 @@ impl Render {
         warnings.extend(file.into_iter().flat_map(|path| warnings_for_file(&prompt, path)));
         console.report(&warnings);
         let status = match file {
-            Some(path) => self.keep_in(path, result, &loader.files, console)?,
+            Some(path) => self.keep_in(path, result, workspace.files(), console)?,
             None => console.print(result).map(|()| Status::Fine)?,
         };
         // The process is about to end, and freeing every file piece by piece would only delay that.
-        std::mem::forget((prompt, loader));
+        std::mem::forget((prompt, workspace));
         Ok(status)
     }
 

@@ -4,13 +4,15 @@ use std::path::Path;
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 
-use super::flags::{CONTEXT, read_input};
+use super::input::read_input;
 use crate::compose::runtime::{Given, VarFlag};
 use crate::config::{Assignment, Operator};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::origin::Source;
 use crate::source::{Files, Format};
 
+/// The heading that the help shows these flags under.
+pub(super) const CONTEXT: &str = "Runtime context";
 const VALUE: &str = "var";
 const FILE: &str = "var-file";
 

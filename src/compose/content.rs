@@ -7,7 +7,8 @@ use super::{Block, Mode, Runtime, block};
 use crate::config::{Body, Entry, HistoryName, Separator, Settings};
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
-use crate::load::{History, Loader};
+
+use crate::load::Session;
 use crate::merge::{Reason, Slot};
 use crate::origin::Located;
 use crate::text::Text;
@@ -18,15 +19,15 @@ pub(super) fn fill(
     slots: &mut [Slot],
     settings: &Settings,
     runtime: &Runtime,
-    loader: &Loader,
+    session: &Session<'_>,
     diagnostics: &mut Diagnostics,
 ) -> Result<Vec<Block>, Diagnostics> {
     let entries = || order.iter().map(|(index, _)| &slots[*index].entry);
     let evaluates = entries().any(|entry| entry.is_template() || entry.when().is_some());
     let is_needed = evaluates || !runtime.vars.is_empty() || !settings.inputs.is_empty();
-    let mut filler = Filler { settings, runtime, loader, evaluator: None, diagnostics };
+    let mut filler = Filler { settings, runtime, session, evaluator: None, diagnostics };
     if is_needed && runtime.mode != Mode::Literal {
-        filler.evaluator = Some(Evaluator::new(settings, runtime, loader, filler.diagnostics));
+        filler.evaluator = Some(Evaluator::new(settings, runtime, session, filler.diagnostics));
         filler.diagnostics.stop_on_error()?;
         filler.warn_of_unused_flags(entries());
     }
@@ -48,8 +49,7 @@ pub(super) fn fill(
                 uses_clock,
             });
         }
-        if loader.files.is_exhausted()
-            || filler.evaluator.as_ref().is_some_and(Evaluator::is_exhausted)
+        if session.is_over_limit() || filler.evaluator.as_ref().is_some_and(Evaluator::is_exhausted)
         {
             break;
         }
@@ -61,7 +61,7 @@ pub(super) fn fill(
 struct Filler<'a> {
     settings: &'a Settings,
     runtime: &'a Runtime,
-    loader: &'a Loader,
+    session: &'a Session<'a>,
     /// Absent when nothing asks for one, so that a prompt with no templates pays nothing.
     evaluator: Option<Evaluator<'a>>,
     diagnostics: &'a mut Diagnostics,
@@ -115,12 +115,12 @@ impl Filler<'_> {
         match &entry.fields.body {
             None => Ok(None),
             Some(Body::Content(content)) => Ok(Some(content.clone())),
-            Some(Body::File(path)) => match self.loader.include(path)? {
+            Some(Body::File(path)) => match self.session.include(path)? {
                 Some(source) => Ok(Some(source.whole().holding(source.text.clone()))),
                 None if entry.fields.optional == Some(true) => Ok(None),
                 None => Err(self
-                    .loader
-                    .missing(path)
+                    .session
+                    .missing_file(path)
                     .with_help("if it may be missing, add `optional = true`")),
             },
         }
@@ -136,8 +136,8 @@ impl Filler<'_> {
             Mode::Real | Mode::Sampled => {}
         }
         let located = |error: Diagnostic| error.or_at(&wanted.origin, "asked for here");
-        let history = History::read(self.loader, name, key).map_err(located)?;
-        match history.require_key_if_keyed(self.loader, name, key) {
+        let history = self.session.history(name, key).map_err(located)?;
+        match history.require_key_if_keyed(self.session.files, name, key) {
             Err(_) if mode == Mode::Sampled => return Ok(None),
             outcome => outcome.map_err(located)?,
         }
@@ -160,7 +160,7 @@ impl Filler<'_> {
         };
         let none = Diagnostic::error(
             Code::MissingVersion,
-            format!("`{name}` has no generated version in {}, {outcome}", history.shown),
+            format!("`{name}` has no generated version in {}, {outcome}", history.source.name),
         )
         .at(&wanted.origin, "asked for here")
         .suggest(name, self.settings.generators.keys().map(|known| &**known))

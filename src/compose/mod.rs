@@ -15,14 +15,15 @@ pub use prompt::{Block, Prompt};
 pub use runtime::{Mode, Runtime};
 
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
-use crate::load::{Loader, Step};
+use crate::load::Session;
+use crate::load::Step;
 use crate::merge::Merged;
 
 pub fn compose(
     steps: Vec<Step>,
     merged: Merged,
     runtime: &Runtime,
-    loader: &Loader,
+    session: &Session<'_>,
     mut diagnostics: Diagnostics,
 ) -> Result<Prompt, Diagnostics> {
     let Merged { mut slots, dedup, mut settings } = merged;
@@ -31,7 +32,7 @@ pub fn compose(
     }
     let order = order::arrange(&slots);
     let mut blocks =
-        content::fill(order, &mut slots, &settings, runtime, loader, &mut diagnostics)?;
+        content::fill(order, &mut slots, &settings, runtime, session, &mut diagnostics)?;
     repeats::drop_duplicates(&mut blocks, &mut slots, dedup);
     repeats::drop_held(&mut blocks, &mut slots, &mut diagnostics);
     order::join(&mut blocks, &slots);

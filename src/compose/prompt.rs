@@ -9,7 +9,7 @@ use crate::load::{Root, Step};
 use crate::merge::Slot;
 use crate::text::Text;
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Prompt {
     /// With its final newline, unless it is empty.
     pub(super) text: String,

@@ -27,6 +27,7 @@ codes! {
     TooLarge = "too-large",
     TooDeep = "too-deep",
     GitFailed = "git-failed",
+    Internal = "internal",
     InvalidSyntax = "invalid-syntax",
     UnknownKey = "unknown-key",
     MisplacedKey = "misplaced-key",

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::{Diagnostic, Identity, Result};
+use super::{Code, Diagnostic, Identity, Result};
 
 /// In the order found, each once.
 #[derive(Clone, Debug, Default)]
@@ -26,7 +26,7 @@ impl Diagnostics {
     }
 
     pub fn add_all(&mut self, other: &Diagnostics) {
-        other.iter().for_each(|diagnostic| self.push(diagnostic.clone()));
+        self.extend(other.iter().cloned());
     }
 
     /// Ends a stage: later stages would only report the consequences of an error.
@@ -50,6 +50,12 @@ impl Diagnostics {
         self.found.values()
     }
 
+    /// For a failure, which always holds an error.
+    pub fn first_error(&self) -> Diagnostic {
+        let first = self.iter().find(|diagnostic| diagnostic.is_error()).cloned();
+        first.unwrap_or_else(|| Diagnostic::error(Code::Internal, "a failure gave no reason"))
+    }
+
     pub fn errors(&self) -> usize {
         self.errors
     }
@@ -63,7 +69,9 @@ impl From<Diagnostic> for Diagnostics {
 
 impl Extend<Diagnostic> for Diagnostics {
     fn extend<I: IntoIterator<Item = Diagnostic>>(&mut self, diagnostics: I) {
-        diagnostics.into_iter().for_each(|diagnostic| self.push(diagnostic));
+        for diagnostic in diagnostics {
+            self.push(diagnostic);
+        }
     }
 }
 

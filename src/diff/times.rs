@@ -3,24 +3,22 @@
 use std::collections::BTreeSet;
 
 use super::{Presence, Subject, Survey};
-use crate::compile::{Request, compile};
 use crate::compose::{Mode, Prompt};
 use crate::diagnostic::{Diagnostics, Result};
-use crate::load::{Loader, Overlay};
-use crate::source::{Revision, layout};
+use crate::load::Overlay;
+use crate::request::Request;
+use crate::workspace::Workspace;
 
 pub struct Times<'a> {
     revision: &'a str,
     request: Request,
-    then: Loader,
-    now: Loader,
+    then: Workspace,
+    now: Workspace,
 }
 
 impl<'a> Times<'a> {
-    pub fn open(revision: &'a str, mut request: Request, now: Loader) -> Result<Self> {
-        let private = now.workspace().map(|folder| folder.join(layout::PRIVATE));
-        let objects = Revision::open(revision, now.home(), private)?;
-        let then = now.through(now.files.at_revision(objects))?;
+    pub fn open(revision: &'a str, mut request: Request, now: Workspace) -> Result<Self> {
+        let then = now.at_revision(revision)?;
         request.runtime.mode = Mode::Sampled;
         Ok(Times { revision, request, then, now })
     }
@@ -37,10 +35,10 @@ impl<'a> Times<'a> {
     }
 
     pub fn subject(&self, name: &str, overlay: Option<Overlay>) -> Result<Subject, Diagnostics> {
-        let lacks = |loader: &Loader| {
+        let lacks = |workspace: &Workspace| {
             overlay
                 .as_ref()
-                .is_some_and(|one| loader.paths_of(one).is_ok_and(|paths| paths.is_empty()))
+                .is_some_and(|one| workspace.paths_of(one).is_ok_and(|paths| paths.is_empty()))
         };
         let presence = match (lacks(&self.then), lacks(&self.now)) {
             (true, false) => Presence::Added,
@@ -49,8 +47,12 @@ impl<'a> Times<'a> {
         };
         let is_one_of_all = matches!(overlay, Some(Overlay::Name(_)));
         let request = self.request.with(overlay);
-        let side = |loader, absent| {
-            if presence == absent { Ok(Prompt::default()) } else { compile(&request, loader) }
+        let side = |workspace: &Workspace, absent| {
+            if presence == absent {
+                Ok(Prompt::default())
+            } else {
+                workspace.compile(&request).into_result()
+            }
         };
         let right = side(&self.now, Presence::Deleted)?;
         let (presence, left) = match side(&self.then, Presence::Added) {

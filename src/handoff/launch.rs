@@ -20,6 +20,8 @@ pub struct Handoff<'a> {
     pub arguments: &'a [OsString],
     /// In place of the program's own prompt, where it can also add to it.
     pub replace: bool,
+    /// Where the prompt's private folder is made.
+    pub temporary_folder: &'a Path,
 }
 
 /// What is about to be run, for an adapter to adjust.
@@ -37,7 +39,7 @@ pub(super) struct Launch<'a> {
 impl Handoff<'_> {
     /// The command as a shell would take it. Nothing is created.
     pub fn describe(&self) -> (String, Diagnostics) {
-        let file = file_in(&std::env::temp_dir().join(format!("{FOLDER_PREFIX}XXXXXX")));
+        let file = file_in(&self.temporary_folder.join(format!("{FOLDER_PREFIX}XXXXXX")));
         let launch = self.plan(&file);
         let word = |word: &OsStr| shell_word(&word.to_string_lossy());
         let settings =
@@ -58,8 +60,11 @@ impl Handoff<'_> {
         };
         // Caught before the file exists, so that no signal can leave it behind.
         let mut signals = Signals::catch().map_err(|error| cannot_run(self.program, &error))?;
-        let folder = platform::private_folder(tempfile::Builder::new().prefix(FOLDER_PREFIX))
-            .map_err(no_file)?;
+        let folder = platform::private_folder(
+            tempfile::Builder::new().prefix(FOLDER_PREFIX),
+            self.temporary_folder,
+        )
+        .map_err(no_file)?;
         let file = file_in(folder.path());
         let launch = self.plan(&file);
         platform::write_private(&file, &[launch.preamble, self.text].concat()).map_err(no_file)?;

@@ -1,14 +1,15 @@
 //! The versions of a generated layer, one JSON object a line.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use super::Loader;
 use crate::diagnostic::wording::listed;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::source::Kind;
+use crate::origin::Source;
+use crate::source::{Files, Kind};
 
 const FOLDER: &str = "generated";
 const EXTENSION: &str = ".jsonl";
@@ -27,55 +28,42 @@ pub struct Version {
     pub line: usize,
 }
 
-#[derive(Default)]
 pub struct History {
-    pub path: PathBuf,
-    pub shown: String,
-    /// The file as it stands, torn lines and all.
-    pub bytes: Vec<u8>,
+    pub source: Arc<Source>,
     pub versions: Vec<Version>,
     unreadable_lines: Vec<usize>,
 }
 
 impl History {
-    pub fn path(loader: &Loader, name: &str, key: Option<&str>) -> PathBuf {
-        let folder = loader.home().join(FOLDER);
+    pub fn path(workspace: &Path, name: &str, key: Option<&str>) -> PathBuf {
+        let folder = workspace.join(FOLDER);
         match key {
             Some(key) => folder.join(name).join(format!("{key}{EXTENSION}")),
             None => folder.join(format!("{name}{EXTENSION}")),
         }
     }
 
-    /// A history that does not exist yet is empty.
-    pub fn read(loader: &Loader, name: &str, key: Option<&str>) -> Result<Self> {
-        let path = History::path(loader, name, key);
-        let mut history = History { shown: loader.files.show(&path), path, ..History::default() };
-        let Some(found) = loader.files.find(&history.path)? else { return Ok(history) };
-        loader.home_scope().ensure_contains(&found.path)?;
-        history.bytes = loader.files.read_bytes(&found)?;
+    pub(super) fn parse(name: String, path: PathBuf, bytes: &[u8]) -> Self {
         // Lossy, as a torn line may end inside a character; such a line is no JSON either way.
-        let (text, ..) = encoding_rs::UTF_8.decode(&history.bytes);
+        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+        let (mut versions, mut unreadable_lines) = (Vec::new(), Vec::new());
         for (line, written) in (1..).zip(text.lines()).filter(|(_, text)| !text.trim().is_empty()) {
             match serde_json::from_str::<Version>(written) {
-                Ok(version) => history.versions.push(Version { line, ..version }),
-                Err(_) => history.unreadable_lines.push(line),
+                Ok(version) => versions.push(Version { line, ..version }),
+                Err(_) => unreadable_lines.push(line),
             }
         }
-        Ok(history)
+        let source = Arc::new(Source::new(name, Some(path), text.into_owned().into()));
+        History { source, versions, unreadable_lines }
     }
 
     /// Refuses to go on without `--key` where only keyed histories exist.
-    pub fn require_key_if_keyed(
-        &self,
-        loader: &Loader,
-        name: &str,
-        key: Option<&str>,
-    ) -> Result<()> {
-        let folder = loader.home().join(FOLDER).join(name);
-        if key.is_some() || !self.versions.is_empty() || !loader.files.is(Kind::Folder, &folder) {
+    pub fn require_key_if_keyed(&self, files: &Files, name: &str, key: Option<&str>) -> Result<()> {
+        let folder = self.source.folder().unwrap_or(&files.cwd).join(name);
+        if key.is_some() || !self.versions.is_empty() || !files.is(Kind::Folder, &folder) {
             return Ok(());
         }
-        let names = loader.files.list(&folder)?;
+        let names = files.list(&folder)?;
         let mut keys: Vec<_> =
             names.iter().filter_map(|(name, _)| name.to_str()?.strip_suffix(EXTENSION)).collect();
         keys.sort_unstable();
@@ -102,7 +90,7 @@ impl History {
             let latest = self.latest().map_or(0, |latest| latest.version);
             Diagnostic::error(
                 Code::MissingVersion,
-                format!("{} has no version {number}", self.shown),
+                format!("{} has no version {number}", self.source.name),
             )
             .with_help(format!("the latest is {latest}; `promptc history` lists them"))
         })
@@ -112,9 +100,8 @@ impl History {
     pub fn damage(&self, after: usize) -> impl Iterator<Item = Diagnostic> {
         self.unreadable_lines.iter().filter(move |line| **line > after).map(|line| {
             Diagnostic::warning(Code::DamagedHistory, format!(
-                "{}:{line} is not a whole version, and is skipped",
-                self.shown
-            ))
+                "{}:{line} is not a whole version, and is skipped", self.source.name))
+.at(&self.source.at(self.source.line_span(*line).unwrap_or_default()), "skipped")
             .with_help(
                 "a write may have been cut short; the other versions are intact, and the line can be deleted",
             )

@@ -1,20 +1,29 @@
-//! Roots, `--cfg`, `extends` and stored data: the ordered layers, with repeats marked.
+//! Roots, `--cfg` and `extends`: the ordered layers of a prompt, with repeats marked.
 
 mod catalog;
-mod conversation;
 mod document;
+mod extends;
 mod glob;
 mod history;
-mod loader;
-mod miss;
+mod options;
 mod overlay;
 mod roots;
+mod search;
+mod session;
+mod snapshot;
 mod stack;
+mod stack_builder;
+mod step;
+mod unknown_name;
 
-pub use catalog::{Listed, Listing};
-pub use conversation::{BASE_FILE, Conversation, EVENTS_FILE, StoredFile, StoredStep};
+pub use catalog::{Listed, Listing, catalog, personas};
 pub use history::History;
-pub use loader::{Loader, Setup};
+pub use options::Options;
 pub use overlay::Overlay;
-pub use roots::{Root, user_root};
-pub use stack::{Role, Selection, Stage, Step};
+pub use roots::Root;
+pub use search::Search;
+pub use session::Session;
+pub use snapshot::Snapshot;
+pub use stack::{Selection, stack};
+pub use step::{Role, Stage, Step, settings_of};
+pub use unknown_name::unknown_name;

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::platform;
+use super::Options;
 use crate::source::{Files, Kind, layout};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Root {
     Builtin,
     User,
@@ -29,13 +29,8 @@ impl Root {
     }
 }
 
-/// The user root, from `$PROMPTC_CONFIG_DIR` and `$XDG_CONFIG_HOME`.
-pub fn user_root(own: Option<PathBuf>, xdg: Option<PathBuf>) -> Option<PathBuf> {
-    own.or_else(|| Some(xdg.or_else(platform::config_home)?.join("promptc")))
-}
-
-#[derive(Clone, Default)]
-pub(super) struct Roots {
+#[derive(Clone, Debug, Default)]
+pub struct Roots {
     /// A real path.
     pub user: Option<PathBuf>,
     pub workspace: Option<PathBuf>,
@@ -43,17 +38,14 @@ pub(super) struct Roots {
 }
 
 impl Roots {
-    pub fn new(
-        files: &Files,
-        user: Option<&Path>,
-        workspace: Option<PathBuf>,
-        personal: bool,
-    ) -> Self {
-        let user = user.filter(|_| personal).and_then(|user| files.find(user).ok()?);
+    pub fn new(files: &Files, options: &Options, workspace: Option<PathBuf>) -> Self {
+        let user =
+            options.user_root.as_ref().and_then(|user| files.find(&files.cwd.join(user)).ok()?);
         let private = workspace.as_ref().map(|folder| folder.join(layout::PRIVATE));
         Roots {
             user: user.filter(|found| found.kind == Kind::Folder).map(|found| found.path),
-            private: private.filter(|folder| personal && files.is(Kind::Folder, folder)),
+            private: private
+                .filter(|folder| options.private_root && files.is(Kind::Folder, folder)),
             workspace,
         }
     }
@@ -68,6 +60,9 @@ impl Roots {
 
     /// The personal root that holds a real path, if one does.
     pub fn personal(&self, real: &Path) -> Option<Root> {
+        if self.user.is_none() && self.private.is_none() {
+            return None;
+        }
         let holders = self.in_order().filter(|(_, folder)| real.starts_with(folder));
         let innermost = holders.max_by_key(|(_, folder)| folder.as_os_str().len());
         innermost.map(|(root, _)| root).filter(|root| root.is_personal())

@@ -8,11 +8,12 @@ use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::Rewrite;
+use crate::conversation::StoredFile;
 use crate::limits;
-use crate::load::{Loader, StoredFile};
 use crate::output::json::{VERSION, document};
 use crate::source::disk;
 use crate::source::layout::MIGRATING;
+use crate::workspace::Workspace;
 
 #[derive(Serialize, Deserialize)]
 struct Journal<'a> {
@@ -37,13 +38,15 @@ pub(super) fn of(folder: &Path, rewrites: &[Rewrite]) -> String {
 }
 
 /// The former bytes of each file that an unfinished run converted. `None` if there is no journal.
-pub(super) fn originals(loader: &Loader) -> Option<HashMap<PathBuf, Vec<u8>>> {
-    let bytes = disk::read(&loader.home().join(MIGRATING), limits::EVENTS_BYTES).ok()?;
+pub(super) fn originals(workspace: &Workspace) -> Option<HashMap<PathBuf, Vec<u8>>> {
+    let bytes =
+        disk::read(&workspace.snapshot.home().join(MIGRATING), limits::EVENTS_BYTES).ok()?;
     let journal: Journal<'_> = serde_json::from_slice(&bytes).ok()?;
     let original = |noted: Noted<'_>| {
-        let found = loader.files.find(&loader.home().join(&*noted.path)).ok()??;
-        loader.home_scope().ensure_contains(&found.path).ok()?;
-        let current = StoredFile::read(&loader.files, &found.path).ok()??;
+        let found =
+            workspace.files().find(&workspace.snapshot.home().join(&*noted.path)).ok()??;
+        workspace.snapshot.home_scope().ensure_contains(&found.path).ok()?;
+        let current = StoredFile::read(workspace.files(), &found.path).ok()??;
         // A file that was edited since is taken as it is now.
         (*current.source.text == *noted.new)
             .then(|| (found.path, current.encoding.write(noted.old.into_owned())))

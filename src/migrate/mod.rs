@@ -11,8 +11,8 @@ mod workspace;
 
 pub use target::Target;
 
+use crate::conversation::StoredFile;
 use crate::diagnostic::Diagnostics;
-use crate::load::StoredFile;
 
 /// What converting one workspace or conversation takes, or took.
 #[derive(Default)]

@@ -5,25 +5,27 @@ use std::sync::Arc;
 
 use ignore::WalkBuilder;
 
-use crate::compile::{Request, outline};
 use crate::config::{Layer, keys};
+use crate::conversation::{BASE_FILE, EVENTS_FILE};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
-use crate::load::{BASE_FILE, EVENTS_FILE, Listing, Loader, Overlay, Root};
+use crate::load::{Listing, Overlay, Root};
+use crate::request::Request;
 use crate::source::{Format, Kind};
+use crate::workspace::Workspace;
 
 const JP_CONVERSATIONS: &str = ".jp/conversations";
 
 /// A warning for each: stacked on converted files, it may no longer mean what it did.
-pub(super) fn find(loader: &Loader, is_converted: impl Fn(&Path) -> bool) -> Vec<Diagnostic> {
-    let catalog = loader.catalog(Listing::Everything).unwrap_or_default();
+pub(super) fn find(workspace: &Workspace, is_converted: impl Fn(&Path) -> bool) -> Vec<Diagnostic> {
+    let catalog = workspace.catalog(Listing::Everything).unwrap_or_default();
     let named =
         catalog.into_iter().map(|listed| Request::default().with([Overlay::Name(listed.name)]));
     let steps = std::iter::once(Request::default())
         .chain(named)
-        .flat_map(|request| outline(&request, loader).0);
+        .flat_map(|request| workspace.outline(&request).steps);
     let layers = steps
         .map(|step| (step.root, step.layer))
-        .chain(elsewhere(loader).map(|layer| (Root::Workspace, layer)));
+        .chain(elsewhere(workspace).map(|layer| (Root::Workspace, layer)));
     let warning = |(root, layer): (Root, Arc<Layer>)| {
         let update = layer.updates.iter().find(|update| update.has_old_key())?;
         let source = Some(&layer.source)
@@ -37,8 +39,10 @@ pub(super) fn find(loader: &Loader, is_converted: impl Fn(&Path) -> bool) -> Vec
             _ => "to have it converted with the rest, first add its folder to `config_load_paths`",
         }))
     };
-    let conversations =
-        loader.files.is(Kind::Folder, &loader.home().join(JP_CONVERSATIONS)).then(|| {
+    let conversations = workspace
+        .files()
+        .is(Kind::Folder, &workspace.snapshot.home().join(JP_CONVERSATIONS))
+        .then(|| {
             Diagnostic::warning(
                 Code::NotMigrated,
                 format!("the conversations in {JP_CONVERSATIONS} are not part of this run"),
@@ -49,15 +53,17 @@ pub(super) fn find(loader: &Loader, is_converted: impl Fn(&Path) -> bool) -> Vec
 }
 
 /// Any file in the workspace can be given to `--cfg`.
-fn elsewhere(loader: &Loader) -> impl Iterator<Item = Arc<Layer>> {
-    let walk =
-        WalkBuilder::new(loader.home()).require_git(false).sort_by_file_name(Ord::cmp).build();
+fn elsewhere(workspace: &Workspace) -> impl Iterator<Item = Arc<Layer>> {
+    let walk = WalkBuilder::new(workspace.snapshot.home())
+        .require_git(false)
+        .sort_by_file_name(Ord::cmp)
+        .build();
     let is_stored = |path: &Path| path.ends_with(BASE_FILE) || path.ends_with(EVENTS_FILE);
     let files = walk.flatten().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
     files.filter(move |entry| !is_stored(entry.path())).filter_map(|entry| {
         let format = Format::of(entry.path()).filter(|format| format.is_data())?;
         // Through a view of its own, so that unrelated files are neither kept nor counted.
-        let source = loader.files.fresh().read_typed(entry.path()).ok()??;
+        let source = workspace.files().fresh().read_typed(entry.path()).ok()??;
         source
             .text
             .contains(keys::ALIAS)

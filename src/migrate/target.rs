@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::{Plan, conversation, workspace};
+use crate::conversation::Conversation;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
-use crate::load::{Conversation, Setup};
+use crate::load::Options;
 use crate::source::layout::{MIGRATING, ensure_no_migration, is_root, workspace_around};
 use crate::source::{Files, Kind};
 use crate::store::Lock;
@@ -54,14 +55,19 @@ impl Target {
     }
 
     /// Converts and proves it, and only then, if asked to, writes.
-    pub fn migrate(&self, files: &Files, setup: &Setup, writes: bool) -> Result<Plan, Diagnostics> {
+    pub fn migrate(
+        &self,
+        files: &Files,
+        options: &Options,
+        writes: bool,
+    ) -> Result<Plan, Diagnostics> {
         let folder = self.folder();
         let lock = match writes {
             true => Some(Lock::on_folder(folder)?),
             false => ensure_no_migration(folder).map(|()| None)?,
         };
         match (self, &lock) {
-            (Target::Workspace(_), _) => workspace::migrate(folder, files, setup, lock.as_ref()),
+            (Target::Workspace(_), _) => workspace::migrate(folder, files, options, lock.as_ref()),
             (Target::Conversation(_), _) => conversation::migrate(folder, files, lock.as_ref()),
             (Target::Marked(_), Some(lock)) => {
                 Ok(lock.remove(&folder.join(MIGRATING)).map(|()| Plan::default())?)

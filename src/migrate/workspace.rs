@@ -5,16 +5,19 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Plan, Rewrite, file, journal, proof, strays};
-use crate::compile::{Request, compile, outline};
+use crate::compile::Outline;
 use crate::compose::Mode;
 use crate::config::{Layer, List, keys};
+use crate::conversation::StoredFile;
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
-use crate::load::{Listing, Loader, Overlay, Setup, StoredFile};
+use crate::load::{Listing, Options, Overlay};
+use crate::request::Request;
 use crate::source::layout::MIGRATING;
-use crate::source::{Encoding, Files};
+use crate::source::{Encoding, Files, Proposed};
 use crate::store::Lock;
 use crate::store::record::PlainIds;
+use crate::workspace::Workspace;
 
 type Layers = BTreeMap<PathBuf, Arc<Layer>>;
 
@@ -22,28 +25,31 @@ type Layers = BTreeMap<PathBuf, Arc<Layer>>;
 pub(super) fn migrate(
     folder: &Path,
     files: &Files,
-    setup: &Setup,
+    options: &Options,
     lock: Option<&Lock>,
 ) -> Result<Plan, Diagnostics> {
-    let open = |files: Files, setup: Setup| {
-        Loader::in_workspace(files, Setup { is_migrating: true, ..setup }, Some(folder.to_owned()))
+    let open = |files: Files, options: Options| {
+        Workspace::of(files, Options { is_migrating: true, ..options }, Some(folder.to_owned()))
     };
     let marker = folder.join(MIGRATING);
-    let with_user = open(files.fresh(), setup.clone())?;
+    let with_user = open(files.fresh(), options.clone())?;
     let originals = journal::originals(&with_user);
     let is_blind_resume = originals.is_none() && marker.exists();
     // What a teammate sees: the user root is not ours to change, so the proof cannot rest on it.
-    let shared =
-        Setup { user_root: None, allow_read: with_user.allowed_folders()?, ..setup.clone() };
-    let before = open(files.with_proposed(originals.unwrap_or_default()), shared)?;
+    let shared = Options {
+        user_root: None,
+        allow_read: with_user.snapshot.boundary.allowed().to_vec(),
+        ..options.clone()
+    };
+    let before = open(files.through(Proposed(originals.unwrap_or_default())), shared)?;
 
-    let (requests, layers) = survey(&before)?;
+    let (requests, layers) = reachable(&before)?;
     let mut plan = convert(&before, &layers)?;
     plan.warnings.extend(strays::find(&with_user, |path| layers.contains_key(path)));
     if !plan.rewrites.is_empty() {
         let proposed =
             plan.rewrites.iter().map(|Rewrite { new, .. }| (new.path().to_owned(), new.bytes()));
-        let after = before.through(files.with_proposed(proposed.collect()))?;
+        let after = before.through(files.through(Proposed(proposed.collect())))?;
         let is_converted =
             |layer: &Arc<Layer>| !layer.has_old_keys() && layer.update(List::Prompts).is_some();
         match prove(&requests, &before, &after, &mut plan.warnings) {
@@ -75,15 +81,15 @@ pub(super) fn migrate(
 }
 
 /// A request for the base and for each overlay, and every file that they scope.
-fn survey(loader: &Loader) -> Result<(Vec<Request>, Layers), Diagnostics> {
+fn reachable(workspace: &Workspace) -> Result<(Vec<Request>, Layers), Diagnostics> {
     let mut base = Request::default();
     base.runtime.mode = Mode::Literal;
-    outline(&base, loader).2.stop_on_error()?;
+    workspace.outline(&base).diagnostics.stop_on_error()?;
     let (mut requests, mut layers, mut faults) =
         (Vec::new(), Layers::new(), Diagnostics::default());
     let mut add =
         |request: Request, layers: &mut Layers| {
-            let (steps, _, found) = outline(&request, loader);
+            let Outline { steps, diagnostics: found, .. } = workspace.outline(&request);
             layers.extend(steps.iter().filter_map(|step| {
                 Some((step.layer.source.path.clone()?, Arc::clone(&step.layer)))
             }));
@@ -99,14 +105,14 @@ fn survey(loader: &Loader) -> Result<(Vec<Request>, Layers), Diagnostics> {
             requests.push(request);
         };
     add(base.clone(), &mut layers);
-    let catalog = loader.catalog(Listing::Searched)?;
+    let catalog = workspace.catalog(Listing::Searched)?;
     for same_name in catalog.chunk_by(|a, b| a.name == b.name) {
         add(base.with([Overlay::Name(same_name[0].name.clone())]), &mut layers);
     }
     // Those that an earlier load path hides can still be named by path.
     for path in catalog
         .iter()
-        .filter(|listed| loader.open(listed).is_ok())
+        .filter(|listed| listed.open(&workspace.snapshot).is_ok())
         .filter_map(|listed| listed.path())
     {
         if !layers.contains_key(path) {
@@ -114,21 +120,21 @@ fn survey(loader: &Loader) -> Result<(Vec<Request>, Layers), Diagnostics> {
         }
     }
     faults.stop_on_error()?;
-    let project = loader.home_scope().project().map(Path::to_owned).unwrap_or_default();
+    let project = workspace.snapshot.home_scope().project().map(Path::to_owned).unwrap_or_default();
     layers.retain(|path, _| path.starts_with(&project));
     Ok((requests, layers))
 }
 
-fn convert(loader: &Loader, layers: &Layers) -> Result<Plan, Diagnostics> {
+fn convert(workspace: &Workspace, layers: &Layers) -> Result<Plan, Diagnostics> {
     let folds_sections = layers.values().any(|layer| layer.update(List::Sections).is_some());
     let mut ids = PlainIds::besides(
         layers.values().flat_map(|layer| layer.entries()).filter_map(|entry| entry.id()),
     );
     let mut plan = Plan { folds_sections, ..Plan::default() };
     for (path, layer) in layers.iter().filter(|(_, layer)| folds_sections || layer.has_old_keys()) {
-        let Some(found) = loader.files.find(path)? else { continue };
+        let Some(found) = workspace.files().find(path)? else { continue };
         let name = &layer.source.name;
-        let (text, encoding) = Encoding::read(name, loader.files.read_bytes(&found)?)?;
+        let (text, encoding) = Encoding::read(name, workspace.files().read_bytes(&found)?)?;
         let old = StoredFile::new(name.clone(), path.clone(), text, encoding);
         let id = folds_sections
             .then(|| ids.next(&path.file_stem().unwrap_or_default().to_string_lossy()));
@@ -144,15 +150,15 @@ fn convert(loader: &Loader, layers: &Layers) -> Result<Plan, Diagnostics> {
 
 fn prove(
     requests: &[Request],
-    before: &Loader,
-    after: &Loader,
+    before: &Workspace,
+    after: &Workspace,
     warnings: &mut Diagnostics,
 ) -> Result<(), Diagnostics> {
     let mut failures = Diagnostics::default();
     for request in requests {
         let overlay = request.selection.overlays.first();
         let subject = overlay.map_or("the base".to_owned(), |overlay| quoted(overlay.written()));
-        match (compile(request, before), compile(request, after)) {
+        match (before.compile(request).into_result(), after.compile(request).into_result()) {
             (Err(errors), _) if overlay.is_none() => return Err(errors),
             (Err(_), _) => warnings.push(
                 Diagnostic::warning(Code::MigrationUnproved, format!("{subject} does not render on its own, so its conversion is not proved"))

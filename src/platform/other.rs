@@ -2,13 +2,9 @@
 
 use std::fs::{File, Metadata};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Child;
 use std::sync::Arc;
-
-pub fn config_home() -> Option<PathBuf> {
-    dirs::config_dir()
-}
 
 pub fn open_for_reading(path: &Path) -> io::Result<(File, Metadata, Vec<u8>)> {
     let file = File::open(path)?;
@@ -20,8 +16,11 @@ pub fn open_for_reading(path: &Path) -> io::Result<(File, Metadata, Vec<u8>)> {
 pub fn with_ordinary_mode(_builder: &mut tempfile::Builder<'_, '_>) {}
 
 /// The temporary folder is the user's own.
-pub fn private_folder(builder: &mut tempfile::Builder<'_, '_>) -> io::Result<tempfile::TempDir> {
-    builder.tempdir()
+pub fn private_folder(
+    builder: &mut tempfile::Builder<'_, '_>,
+    parent: &Path,
+) -> io::Result<tempfile::TempDir> {
+    builder.tempdir_in(parent)
 }
 
 pub fn write_private(path: &Path, text: &str) -> io::Result<()> {

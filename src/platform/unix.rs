@@ -5,7 +5,7 @@ use std::fs::{self, File, Metadata, Permissions};
 use std::io::{self, Read, Write};
 use std::os::unix::fs::{FileTypeExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::os::unix::process::ExitStatusExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Child;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -19,11 +19,6 @@ use signal_hook::iterator::exfiltrator::WithRawSiginfo;
 const WRITER_PATIENCE: Timespec = Timespec { tv_sec: 1, tv_nsec: 0 };
 /// Linux's `si_code` for a signal that the terminal raised.
 const SI_KERNEL: c_int = 0x80;
-
-/// `~/.config` on macOS too, where command-line tools are expected to look.
-pub fn config_home() -> Option<PathBuf> {
-    Some(dirs::home_dir()?.join(".config"))
-}
 
 /// Opens a file without hanging on a pipe that nobody writes to.
 /// Finding that out may take the first bytes, which are returned too.
@@ -54,8 +49,11 @@ pub fn with_ordinary_mode(builder: &mut tempfile::Builder<'_, '_>) {
     builder.permissions(Permissions::from_mode(0o666));
 }
 
-pub fn private_folder(builder: &mut tempfile::Builder<'_, '_>) -> io::Result<tempfile::TempDir> {
-    builder.permissions(Permissions::from_mode(0o700)).tempdir()
+pub fn private_folder(
+    builder: &mut tempfile::Builder<'_, '_>,
+    parent: &Path,
+) -> io::Result<tempfile::TempDir> {
+    builder.permissions(Permissions::from_mode(0o700)).tempdir_in(parent)
 }
 
 pub fn write_private(path: &Path, text: &str) -> io::Result<()> {

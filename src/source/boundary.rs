@@ -1,20 +1,17 @@
 //! What a file may pull in. A cloned repository must not be able to put `~/.ssh` in a prompt.
 
-use std::cell::RefCell;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
-
 use super::{Files, Kind, builtin, layout};
+use crate::cache::PathMap;
 use crate::diagnostic::wording::shell_word;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::origin::Source;
 
 /// The real folders open to one file: its project, then those that the user allowed.
 /// With none listed, everything is open.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct ReadScope(Arc<[PathBuf]>);
 
 impl ReadScope {
@@ -37,53 +34,40 @@ impl ReadScope {
         }
     }
 
-    /// What stands beside a path, for a suggestion. Names out of reach are never shown.
-    pub fn siblings(&self, files: &Files, path: &Path) -> Vec<(OsString, Kind)> {
+    /// What stands beside a path, for a suggestion. Names outside the scope are never shown.
+    pub fn siblings(&self, files: &Files, path: &Path) -> Arc<[(OsString, Kind)]> {
         let folder = path.parent().and_then(|folder| files.find(folder).ok()?);
         let folder = folder.filter(|found| self.ensure_contains(&found.path).is_ok());
         folder.and_then(|found| files.list(&found.path).ok()).unwrap_or_default()
     }
 
-    /// The project, unless the reach is unlimited.
+    /// The project, unless the scope is unlimited.
     pub fn project(&self) -> Option<&Path> {
         self.0.first().map(PathBuf::as_path)
     }
 }
 
+/// Gives each folder its scope.
 #[derive(Default)]
 pub struct Boundary {
+    /// Real paths that the user opened to every project.
     allowed: Vec<PathBuf>,
-    user_root: Option<PathBuf>,
-    /// Files of the user root that are links to elsewhere, as dotfile managers make them.
-    linked_user_files: RefCell<HashSet<PathBuf>>,
-    by_folder: RefCell<HashMap<PathBuf, ReadScope>>,
+    by_folder: PathMap<ReadScope>,
 }
 
 impl Boundary {
-    /// Both arguments are real paths.
-    pub fn new(allowed: Vec<PathBuf>, user_root: Option<PathBuf>) -> Self {
-        Boundary { allowed, user_root, ..Boundary::default() }
+    pub fn new(allowed: Vec<PathBuf>) -> Self {
+        Boundary { allowed, ..Boundary::default() }
     }
 
-    pub fn count_as_users(&self, real: &Path) {
-        self.linked_user_files.borrow_mut().insert(real.to_owned());
+    pub fn allowed(&self) -> &[PathBuf] {
+        &self.allowed
     }
 
-    pub fn is_users(&self, real: &Path) -> bool {
-        self.user_root.as_ref().is_some_and(|root| real.starts_with(root))
-            || self.linked_user_files.borrow().contains(real)
-    }
-
-    pub fn scope_of(&self, files: &Files, source: &Source) -> ReadScope {
-        match source.path.as_deref() {
-            Some(path) if self.is_users(path) => ReadScope::default(),
-            _ => self.reach_from(files, source.folder().unwrap_or(&files.cwd)),
-        }
-    }
-
-    pub fn reach_from(&self, files: &Files, folder: &Path) -> ReadScope {
-        if let Some(scope) = self.by_folder.borrow().get(folder) {
-            return scope.clone();
+    /// What a file in this folder may read.
+    pub fn scope_in(&self, files: &Files, folder: &Path) -> ReadScope {
+        if let Some(scope) = self.by_folder.get(folder) {
+            return scope;
         }
         let is_repository =
             |folder: &&Path| matches!(files.find(&folder.join(".git")), Ok(Some(_)));
@@ -96,7 +80,11 @@ impl Boundary {
         };
         let scope =
             ReadScope(std::iter::once(project).chain(self.allowed.iter().cloned()).collect());
-        self.by_folder.borrow_mut().insert(folder.to_owned(), scope.clone());
-        scope
+        self.by_folder.insert(folder, scope)
     }
+}
+
+/// Whether a path, joined to a folder, might lead out of it without any link.
+pub fn may_leave_folder(path: &Path) -> bool {
+    path.components().any(|part| !matches!(part, Component::Normal(_) | Component::CurDir))
 }

@@ -9,7 +9,7 @@ use super::Format;
 use crate::diagnostic::{Code, Diagnostic, Result};
 
 /// How a file was saved: the encoding that its byte order mark names, if it has one.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Encoding(Option<&'static encoding_rs::Encoding>);
 
 impl Encoding {

@@ -5,7 +5,7 @@ use std::fs::{self, FileType};
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::Kind;
+use super::{FileSource, Kind};
 use crate::diagnostic::{Code, Diagnostic, wording};
 use crate::{limits, platform};
 
@@ -52,25 +52,36 @@ pub fn unreadable(name: &str, error: &io::Error) -> Diagnostic {
     }
 }
 
-/// What is at `path` itself, without following a link there.
-pub(super) fn kind(path: &Path) -> io::Result<Option<Kind>> {
-    use io::ErrorKind::{InvalidFilename, InvalidInput, NotADirectory, NotFound};
-    match fs::symlink_metadata(path) {
-        Ok(metadata) => Ok(Some(kind_of(metadata.file_type()))),
-        Err(error) => match error.kind() {
-            NotFound | NotADirectory | InvalidFilename | InvalidInput => Ok(None),
-            _ => Err(error),
-        },
-    }
-}
+pub(super) struct Disk;
 
-pub(super) fn list(folder: &Path) -> io::Result<Vec<(OsString, Kind)>> {
-    fs::read_dir(folder)?
-        .map(|entry| {
-            let entry = entry?;
-            Ok((entry.file_name(), kind_of(entry.file_type()?)))
-        })
-        .collect()
+impl FileSource for Disk {
+    fn covers(&self, _path: &Path) -> bool {
+        true
+    }
+
+    fn read(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+        read(path, limit)
+    }
+
+    fn kind(&self, path: &Path) -> io::Result<Option<Kind>> {
+        use io::ErrorKind::{InvalidFilename, InvalidInput, NotADirectory, NotFound};
+        match fs::symlink_metadata(path) {
+            Ok(metadata) => Ok(Some(kind_of(metadata.file_type()))),
+            Err(error) => match error.kind() {
+                NotFound | NotADirectory | InvalidFilename | InvalidInput => Ok(None),
+                _ => Err(error),
+            },
+        }
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, Kind)>> {
+        fs::read_dir(folder)?
+            .map(|entry| {
+                let entry = entry?;
+                Ok((entry.file_name(), kind_of(entry.file_type()?)))
+            })
+            .collect()
+    }
 }
 
 fn kind_of(file_type: FileType) -> Kind {

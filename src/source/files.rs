@@ -1,29 +1,20 @@
-//! Finding and reading files, each once, whichever store holds them.
+//! Finding and reading files, each once, whichever source holds them.
 
-use std::cell::{Cell, RefCell};
 use std::ffi::OsString;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use foldhash::HashMap;
-
-use super::{EXTENSIONS, Format, Revision, builtin, decode, disk};
-use crate::diagnostic::{Code, Diagnostic, Result};
+use super::builtin::{self, Builtin};
+use super::disk::{self, Disk};
+use super::{EXTENSIONS, FileSource, Format, Kind, decode};
+use crate::cache::{Cache, PathMap};
+use crate::diagnostic::Result;
 use crate::limits;
 use crate::origin::Source;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    File,
-    Folder,
-    Link,
-    /// A pipe or a device.
-    Stream,
-}
-
 /// Something that exists, by its real path: no links and no `..`.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Found {
     pub path: PathBuf,
     pub kind: Kind,
@@ -41,51 +32,43 @@ impl Found {
     }
 }
 
-type Cache<T> = RefCell<HashMap<OsString, T>>;
+/// Reads all of standard input.
+pub type StandardInput = fn() -> io::Result<Vec<u8>>;
 
+/// One view of the files. What it has seen of a path stays as it was seen.
 #[derive(Default)]
 pub struct Files {
+    /// What relative paths in a request start from.
     pub cwd: PathBuf,
     /// Paths are shown relative to this folder.
     pub shown_from: PathBuf,
-    revision: Option<Revision>,
-    /// Content that stands in for files on disk, to try a change before making it.
-    proposed: HashMap<PathBuf, Vec<u8>>,
-    found: Cache<Option<Found>>,
+    /// Asked before the disk.
+    in_front: Option<Box<dyn FileSource>>,
+    standard_input: Option<StandardInput>,
+    found: PathMap<Option<Found>>,
+    listings: Cache<Arc<[(OsString, Kind)]>>,
     sources: Cache<Arc<Source>>,
     /// A pipe can be read only once, so every view of the files shares what it gave.
     streams: Arc<Cache<Arc<Source>>>,
-    bytes_read: Cell<usize>,
-}
-
-/// Where a path's content lives.
-enum Store<'a> {
-    Builtin(&'a Path),
-    Git(&'a Revision),
-    Disk,
 }
 
 impl Files {
-    pub fn on_disk(cwd: PathBuf) -> Self {
-        Files { shown_from: cwd.clone(), cwd, ..Files::default() }
+    pub fn on_disk(cwd: PathBuf, standard_input: Option<StandardInput>) -> Self {
+        Files { shown_from: cwd.clone(), cwd, standard_input, ..Files::default() }
     }
 
-    pub fn at_revision(&self, revision: Revision) -> Self {
-        Files { revision: Some(revision), ..self.fresh() }
-    }
-
-    pub fn with_proposed(&self, proposed: HashMap<PathBuf, Vec<u8>>) -> Self {
-        Files { proposed, ..self.fresh() }
-    }
-
-    /// A view of the disk that remembers nothing that may have changed since.
+    /// A new view of the disk, which has seen nothing yet.
     pub fn fresh(&self) -> Self {
         Files {
-            cwd: self.cwd.clone(),
             shown_from: self.shown_from.clone(),
             streams: Arc::clone(&self.streams),
-            ..Files::default()
+            ..Files::on_disk(self.cwd.clone(), self.standard_input)
         }
+    }
+
+    /// A new view, in which `source` answers for the paths that it covers.
+    pub fn through(&self, source: impl FileSource + 'static) -> Self {
+        Files { in_front: Some(Box::new(source)), ..self.fresh() }
     }
 
     /// A path as users see it.
@@ -131,50 +114,58 @@ impl Files {
         Ok(None)
     }
 
-    pub fn list(&self, folder: &Path) -> Result<Vec<(OsString, Kind)>> {
-        match self.store(folder) {
-            Store::Builtin(inner) => Ok(builtin::list(inner)),
-            Store::Git(revision) => Ok(revision.list(folder)),
-            Store::Disk => {
-                disk::list(folder).map_err(|error| disk::unreadable(&self.show(folder), &error))
+    /// Finds a persona or another file of the built-in library.
+    pub fn find_builtin(&self, name: &str) -> Result<Found> {
+        for folder in ["personas", ""] {
+            // An absolute name would take the place of the folder that it is joined to.
+            let path = Path::new(builtin::PREFIX).join(folder).join(name);
+            if Builtin.covers(&path)
+                && !name.contains("..")
+                && let Some(found) = self.find_named(&path)?
+            {
+                return Ok(found);
             }
         }
+        Err(builtin::no_such_name(name))
+    }
+
+    /// In no particular order.
+    pub fn list(&self, folder: &Path) -> Result<Arc<[(OsString, Kind)]>> {
+        self.listings
+            .get_or_make(folder, || self.source_of(folder).list(folder).map(Arc::from))
+            .map_err(|error| disk::unreadable(&self.show(folder), &error))
     }
 
     pub fn read(&self, found: &Found) -> Result<Arc<Source>> {
-        if let Some(source) = self.sources.borrow().get(found.path.as_os_str()) {
-            return Ok(Arc::clone(source));
-        }
-        let name = self.show(&found.path);
-        let text = self.admit(&name, self.read_bytes(found)?)?;
-        let mut source = Source::new(name, Some(found.path.clone()), text.into());
-        if let Store::Git(revision) = self.store(&found.path) {
-            source.revision = Some(Arc::clone(&revision.name));
-        }
-        let source = Arc::new(source);
-        self.sources.borrow_mut().insert(found.path.clone().into(), Arc::clone(&source));
-        Ok(source)
+        self.sources.get_or_make(&found.path, || {
+            let (name, bytes) = (self.show(&found.path), self.read_bytes(found)?);
+            let saved_size = bytes.len();
+            let text = decode(&name, bytes)?;
+            let mut source = Source::new(name, Some(found.path.clone()), text.into());
+            source.saved_size = saved_size;
+            source.revision = self.source_of(&found.path).revision();
+            Ok(Arc::new(source))
+        })
     }
 
     pub fn read_bytes(&self, found: &Found) -> Result<Vec<u8>> {
-        let bytes = match (found.kind, self.store(&found.path)) {
-            (Kind::Folder, _) => Err(io::Error::other("it is a folder, not a file")),
-            (Kind::Stream, _) => Err(io::Error::other("it is a pipe or a device, not a file")),
-            (_, Store::Builtin(inner)) => Ok(builtin::read(inner).unwrap_or_default().into()),
-            (_, Store::Git(revision)) => revision.read(&found.path),
-            (_, Store::Disk) => match self.proposed.get(&found.path) {
-                Some(bytes) => Ok(bytes.clone()),
-                None => disk::read(&found.path, limits::FILE_BYTES),
-            },
+        let bytes = match found.kind {
+            Kind::Folder => Err(io::Error::other("it is a folder, not a file")),
+            Kind::Stream => Err(io::Error::other("it is a pipe or a device, not a file")),
+            Kind::File | Kind::Link => self.read_uncached(&found.path, limits::FILE_BYTES),
         };
         bytes.map_err(|error| disk::unreadable(&self.show(&found.path), &error))
+    }
+
+    /// The file as it is at this moment, for one that promptc is about to rewrite.
+    pub fn read_uncached(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+        self.source_of(path).read(path, limit)
     }
 
     /// Reads a path given on the command line, which may be a pipe, or `-` for standard input.
     /// `None` if nothing is there.
     pub fn read_typed(&self, typed: &Path) -> Result<Option<Arc<Source>>> {
-        if Files::is_standard_input(typed) {
-            let read = || disk::drain(io::stdin().lock(), Vec::new(), limits::FILE_BYTES);
+        if let Some(read) = self.standard_input.filter(|_| Files::is_standard_input(typed)) {
             return self.read_stream("standard input", read).map(Some);
         }
         let path = self.cwd.join(typed);
@@ -195,7 +186,7 @@ impl Files {
 
     /// Whether any configuration or included text came from this real path.
     pub fn was_read(&self, path: &Path) -> bool {
-        self.sources.borrow().contains_key(path.as_os_str())
+        self.sources.was_asked_for(path)
     }
 
     fn read_stream(
@@ -203,44 +194,33 @@ impl Files {
         name: &str,
         read: impl FnOnce() -> io::Result<Vec<u8>>,
     ) -> Result<Arc<Source>> {
-        if let Some(source) = self.streams.borrow().get(&OsString::from(name)) {
-            return Ok(Arc::clone(source));
-        }
-        let text = self.admit(name, read().map_err(|error| disk::unreadable(name, &error))?)?;
-        let source = Arc::new(Source::new(name.to_owned(), None, text.into()));
-        self.streams.borrow_mut().insert(name.into(), Arc::clone(&source));
-        Ok(source)
+        self.streams.get_or_make(Path::new(name), || {
+            let text = decode(name, read().map_err(|error| disk::unreadable(name, &error))?)?;
+            Ok(Arc::new(Source::new(name.to_owned(), None, text.into())))
+        })
     }
 
-    fn admit(&self, name: &str, bytes: Vec<u8>) -> Result<String> {
-        self.bytes_read.set(self.bytes_read.get() + bytes.len());
-        if self.is_exhausted() {
-            let limit = limits::in_mib(limits::CONFIGURATION_BYTES);
-            return Err(Diagnostic::error(
-                Code::TooLarge,
-                format!("with {name}, the configuration read is over the limit of {limit}"),
-            ));
-        }
-        decode(name, bytes)
-    }
-
-    /// Whether the limit on all configuration has been passed, so that no read can succeed.
-    pub fn is_exhausted(&self) -> bool {
-        self.bytes_read.get() > limits::CONFIGURATION_BYTES
-    }
-
-    fn store<'a>(&'a self, path: &'a Path) -> Store<'a> {
-        match (builtin::inner(path), &self.revision) {
-            (Some(inner), _) => Store::Builtin(inner),
-            (None, Some(revision)) if revision.covers(path) => Store::Git(revision),
-            (None, _) => Store::Disk,
+    fn source_of(&self, path: &Path) -> &dyn FileSource {
+        match self.in_front.as_deref() {
+            _ if Builtin.covers(path) => &Builtin,
+            Some(source) if source.covers(path) => source,
+            _ => &Disk,
         }
     }
 
-    /// `realpath`, but over every store, and remembering each folder on the way.
+    /// `realpath`, but over every source, and remembering each folder on the way.
     fn resolve(&self, path: &Path, hops: &mut usize) -> io::Result<Option<Found>> {
-        if let Some(known) = self.found.borrow().get(path.as_os_str()) {
-            return Ok(known.clone());
+        if let Some(known) = self.found.get(path) {
+            return Ok(known);
+        }
+        // Most paths lie in a folder that has been resolved before.
+        let known_folder = path.parent().zip(path.file_name()).and_then(|(folder, name)| {
+            Some(
+                self.found.get(folder)?.filter(|found| found.kind == Kind::Folder)?.path.join(name),
+            )
+        });
+        if let Some(path) = known_folder {
+            return self.resolve_last_name(path, hops);
         }
         let mut at = Found::new(PathBuf::new(), Kind::Folder);
         for component in path.components() {
@@ -252,8 +232,9 @@ impl Files {
                 Component::Prefix(_) | Component::RootDir => at.path.push(component),
                 Component::Normal(name) => {
                     at.path.push(name);
-                    if !self.step(&mut at, hops)? {
-                        return Ok(None);
+                    match self.resolve_last_name(at.path, hops)? {
+                        Some(found) => at = found,
+                        None => return Ok(None),
                     }
                 }
             }
@@ -261,25 +242,16 @@ impl Files {
         Ok(Some(at))
     }
 
-    /// Settles `at`, of which only the last name may be a link. False if nothing is there.
-    fn step(&self, at: &mut Found, hops: &mut usize) -> io::Result<bool> {
-        if let Some(known) = self.found.borrow().get(at.path.as_os_str()) {
-            let Some(known) = known else { return Ok(false) };
-            at.path.clone_from(&known.path);
-            at.kind = known.kind;
-            return Ok(true);
+    /// Resolves a path of which only the last name may be a link.
+    fn resolve_last_name(&self, path: PathBuf, hops: &mut usize) -> io::Result<Option<Found>> {
+        if let Some(known) = self.found.get(&path) {
+            return Ok(known);
         }
-        let kind = match self.store(&at.path) {
-            Store::Builtin(inner) => builtin::kind(inner),
-            Store::Git(revision) => revision.kind(&at.path),
-            Store::Disk => disk::kind(&at.path)?,
+        let found = match self.source_of(&path).kind(&path)? {
+            Some(Kind::Link) => self.follow(&path, hops)?,
+            other => other.map(|kind| Found::new(path.clone(), kind)),
         };
-        let found = match kind {
-            Some(Kind::Link) => self.follow(&at.path, hops)?,
-            other => other.map(|kind| Found::new(at.path.clone(), kind)),
-        };
-        self.found.borrow_mut().insert(at.path.clone().into(), found.clone());
-        Ok(found.map(|found| *at = found).is_some())
+        Ok(self.found.insert(&path, found))
     }
 
     fn follow(&self, link: &Path, hops: &mut usize) -> io::Result<Option<Found>> {
@@ -287,10 +259,7 @@ impl Files {
         if *hops > limits::LINK_HOPS {
             return Err(io::Error::other("its symbolic links form a loop"));
         }
-        let target = match self.store(link) {
-            Store::Git(revision) => String::from_utf8_lossy(&revision.read(link)?).as_ref().into(),
-            _ => link.read_link()?,
-        };
-        self.resolve(&link.with_file_name("").join::<PathBuf>(target), hops)
+        let target = self.source_of(link).link_target(link)?;
+        self.resolve(&link.with_file_name("").join(target), hops)
     }
 }

@@ -22,6 +22,8 @@ pub const EXTENSIONS: [(&str, Format); 6] = [
 ];
 
 impl Format {
+    pub const COUNT: usize = Format::Text as usize + 1;
+
     pub fn of(path: &Path) -> Option<Format> {
         let extension = path.extension()?;
         let known = EXTENSIONS.iter().find(|(name, _)| extension.eq_ignore_ascii_case(name));

@@ -1,8 +1,8 @@
-//! Which folder is the workspace around a place.
+//! The names that mark a workspace, and which folder is the workspace around a place.
 
 use std::path::{Path, PathBuf};
 
-use super::{Files, Kind};
+use super::{Files, Found, Kind};
 use crate::diagnostic::wording::shell_word;
 use crate::diagnostic::{Code, Diagnostic, Result};
 
@@ -20,6 +20,16 @@ pub fn workspace_around(files: &Files, folder: &Path) -> Option<PathBuf> {
         .find(|folder| is_marked(files, folder))
         .or_else(|| upward().find(|folder| has_personas(files, folder)))
         .map(Path::to_owned)
+}
+
+/// The files of a root that make up the base, in the order that they apply.
+pub fn base_files(files: &Files, root: &Path) -> Result<Vec<Found>> {
+    let persona = files.find_named(&root.join(PERSONAS).join("default"))?;
+    let config = match files.find(&root.join(CONFIG))? {
+        None => files.find(&root.join(JP_CONFIG))?,
+        found => found,
+    };
+    Ok(persona.into_iter().chain(config).collect())
 }
 
 pub fn is_root(files: &Files, folder: &Path) -> bool {

@@ -1,18 +1,22 @@
-//! The one door to files: disk, built-in library or git revision, with the boundary and limits.
+//! The one door to files: where they come from, how they are decoded, and who may read which.
 
 mod boundary;
 pub mod builtin;
 mod decode;
 pub mod disk;
+mod file_source;
 mod files;
 mod format;
 pub mod layout;
+mod proposed;
 mod revision;
 mod walk;
 
-pub use boundary::{Boundary, ReadScope};
+pub use boundary::{Boundary, ReadScope, may_leave_folder};
 pub use decode::{Encoding, decode};
-pub use files::{Files, Found, Kind};
+pub use file_source::{FileSource, Kind};
+pub use files::{Files, Found};
 pub use format::{EXTENSIONS, Format};
+pub use proposed::Proposed;
 pub use revision::Revision;
 pub use walk::walk;

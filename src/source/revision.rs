@@ -1,26 +1,25 @@
 //! A git revision as a file system. It reads objects only: never the index or the working tree.
 
-use std::cell::RefCell;
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashMap;
 
-use super::{Kind, disk};
+use super::{FileSource, Kind, disk};
 use crate::diagnostic::{Code, Diagnostic, Result, wording};
 use crate::limits;
 
 pub struct Revision {
-    pub name: Arc<str>,
+    name: Arc<str>,
     top: PathBuf,
     objects: HashMap<PathBuf, Object>,
     folders: HashMap<PathBuf, Vec<(OsString, Kind)>>,
     /// Folders that git does not hold, and that are read from disk on both sides of a diff.
     untracked: Vec<PathBuf>,
-    reader: RefCell<ObjectReader>,
+    reader: Mutex<ObjectReader>,
 }
 
 struct Object {
@@ -68,10 +67,12 @@ impl Revision {
             objects: HashMap::default(),
             folders: HashMap::default(),
             untracked: private.into_iter().collect(),
-            reader: RefCell::new(ObjectReader::start(&top).map_err(|error| no_git(&error))?),
+            reader: Mutex::new(ObjectReader::start(&top).map_err(|error| no_git(&error))?),
             top,
         };
-        listing.split('\0').for_each(|record| _ = revision.add(record));
+        for record in listing.split('\0') {
+            revision.add(record);
+        }
         Ok(revision)
     }
 
@@ -96,27 +97,36 @@ impl Revision {
         self.objects.insert(path, object);
         Some(())
     }
+}
 
-    /// Whether the revision, not the disk, answers for `path`.
-    pub(super) fn covers(&self, path: &Path) -> bool {
+impl FileSource for Revision {
+    fn covers(&self, path: &Path) -> bool {
         path.starts_with(&self.top)
             && !path.ends_with(".git")
             && !self.untracked.iter().any(|folder| path.starts_with(folder))
     }
 
-    pub(super) fn kind(&self, path: &Path) -> Option<Kind> {
+    fn kind(&self, path: &Path) -> io::Result<Option<Kind>> {
         let held = self.objects.get(path).map(|object| object.kind);
-        held.or((path == self.top).then_some(Kind::Folder))
+        Ok(held.or((path == self.top).then_some(Kind::Folder)))
     }
 
-    pub(super) fn list(&self, folder: &Path) -> Vec<(OsString, Kind)> {
-        self.folders.get(folder).cloned().unwrap_or_default()
+    fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, Kind)>> {
+        Ok(self.folders.get(folder).cloned().unwrap_or_default())
     }
 
-    pub(super) fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+    fn read(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
         let object = self.objects.get(path).ok_or(io::ErrorKind::NotFound)?;
-        disk::within(object.size, limits::FILE_BYTES)?;
-        self.reader.borrow_mut().read(object)
+        disk::within(object.size, limit)?;
+        self.reader.lock().unwrap_or_else(PoisonError::into_inner).read(object)
+    }
+
+    fn link_target(&self, link: &Path) -> io::Result<PathBuf> {
+        Ok(String::from_utf8_lossy(&self.read(link, limits::FILE_BYTES)?).as_ref().into())
+    }
+
+    fn revision(&self) -> Option<Arc<str>> {
+        Some(Arc::clone(&self.name))
     }
 }
 

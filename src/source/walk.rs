@@ -11,7 +11,7 @@ use crate::limits;
 pub struct Walked {
     /// From the folder that the walk began in, through any links.
     pub relative: PathBuf,
-    /// An error for a link that leads nowhere, or to a folder out of scope.
+    /// An error for a link that leads nowhere, or to a folder outside the scope.
     pub found: Result<Found>,
     /// It is such a folder, so what it holds is unknown.
     pub is_barred_folder: bool,
@@ -37,11 +37,12 @@ pub fn walk(files: &Files, top: &Path, depth: usize, scope: &ReadScope) -> Resul
             )
             .with_help("name a folder further down"));
         }
-        for (name, kind) in names {
+        for (name, kind) in names.iter() {
+            let kind = *kind;
             if name.as_encoded_bytes().starts_with(b".") {
                 continue;
             }
-            let (relative, path) = (relative.join(&name), folder.join(&name));
+            let (relative, path) = (relative.join(name), folder.join(name));
             let found = match kind {
                 Kind::Link => follow(files, &path),
                 kind => Ok(Found::new(path, kind).reached_as(&relative)),

@@ -3,19 +3,24 @@
 use std::path::Path;
 
 use foldhash::HashSet;
+use jiff::Timestamp;
 use serde_json::{Map, Value as Json, json};
 
 use super::Lock;
 use super::record::{PlainIds, Record, records, replacing};
-use crate::compile::{Request, compile, replay};
+use crate::compile::replay;
 use crate::compose::{Block, Prompt};
 use crate::config::{Separator, keys};
+use crate::conversation::{
+    BASE_FILE, Conversation, EVENTS_FILE, StoredFile, StoredStep, refuse_retired_key,
+};
 use crate::diagnostic::wording::shell_word;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::limits;
-use crate::load::{BASE_FILE, Conversation, EVENTS_FILE, Loader, StoredFile, StoredStep};
 use crate::origin::Source;
+use crate::request::Request;
 use crate::source::{Encoding, Files};
+use crate::workspace::Workspace;
 
 /// As JP writes it, in UTC.
 const TIMESTAMP: &str = "%Y-%m-%d %H:%M:%S.%9f";
@@ -24,19 +29,20 @@ const TIMESTAMP: &str = "%Y-%m-%d %H:%M:%S.%9f";
 pub fn apply(
     folder: &Path,
     request: &Request,
-    loader: &Loader,
+    workspace: &Workspace,
+    timestamp: impl Fn() -> Timestamp,
 ) -> Result<(String, Diagnostics), Diagnostics> {
     let lock = Lock::on_folder(folder)?;
     Conversation::ensure_no_migration(folder)?;
-    let base = StoredFile::read(&loader.files, &folder.join(BASE_FILE))?;
-    let events = StoredFile::read(&loader.files, &folder.join(EVENTS_FILE))?;
+    let base = StoredFile::read(workspace.files(), &folder.join(BASE_FILE))?;
+    let events = StoredFile::read(workspace.files(), &folder.join(EVENTS_FILE))?;
     let stored = Conversation::parse(base.as_ref(), events.as_ref())?;
-    refuse_unfit(folder, &stored, &loader.files)?;
+    refuse_unfit(folder, &stored, workspace.files())?;
     let is_new = stored.steps.is_empty();
     let mut request = request.clone();
-    request.selection.conversation = (!is_new).then(|| stored.clone());
-    let mut wanted = compile(&request, loader)?;
-    loader.refuse_retired_key(&wanted.steps)?;
+    request.conversation = (!is_new).then(|| stored.clone());
+    let mut wanted = workspace.compile(&request).into_result()?;
+    refuse_retired_key(&wanted.steps, workspace.snapshot.home())?;
     let before = replay(stored.clone())?;
 
     if is_new || wanted.text() != before.text() {
@@ -50,7 +56,7 @@ pub fn apply(
             write(&lock, &events, limits::EVENTS_BYTES)?;
             write(&lock, &blank(BASE_FILE, format!("{change:#}\n")), limits::FILE_BYTES)?;
         } else {
-            let timestamp = request.runtime.clock.stamp().strftime(TIMESTAMP).to_string();
+            let timestamp = timestamp().strftime(TIMESTAMP).to_string();
             let event = json!({ "type": "config_delta", "timestamp": timestamp, "delta": change });
             let longer = events.rewritten(appended(&events.source.text, &event));
             write(&lock, &longer, limits::EVENTS_BYTES)?;

@@ -2,14 +2,18 @@
 
 use std::ffi::{OsStr, OsString};
 
+use crate::compile::Outline;
+use jiff::Timestamp;
+
 use super::Lock;
 use super::answer::Answer;
-use crate::compile::{Request, compile, outline};
 use crate::config::{Generator, HistoryName};
 use crate::diagnostic::wording::{listed, quoted};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
-use crate::load::{History, Loader, Overlay};
+use crate::load::{History, Overlay};
 use crate::output::json::string;
+use crate::request::Request;
+use crate::workspace::Workspace;
 use crate::{handoff, limits};
 
 /// The fields that promptc writes. An answer's own field of such a name gets a prefix.
@@ -21,6 +25,7 @@ pub struct Generation<'a> {
     pub model: &'a str,
     pub program: &'a OsStr,
     pub arguments: &'a [OsString],
+    pub timestamp: &'a dyn Fn() -> Timestamp,
 }
 
 pub struct Generated {
@@ -35,10 +40,10 @@ impl Generation<'_> {
     pub fn prepare(
         &self,
         request: &Request,
-        loader: &Loader,
+        workspace: &Workspace,
     ) -> Result<(Generator, Request), Diagnostics> {
         HistoryName::validate("a generator's name", self.name)?;
-        let (_, settings, mut diagnostics) = outline(request, loader);
+        let Outline { settings, mut diagnostics, .. } = workspace.outline(request);
         diagnostics.stop_on_error()?;
         let generator = settings.generators.get(self.name).cloned().ok_or_else(|| {
             let known = || settings.generators.keys().map(|name| &**name);
@@ -56,7 +61,7 @@ impl Generation<'_> {
 
         let mut meta = request.clone();
         meta.selection.no_base = true;
-        if outline(&Request::default(), loader).1.generators.contains_key(self.name) {
+        if workspace.outline(&Request::default()).settings.generators.contains_key(self.name) {
             meta.selection.overlays.splice(0..0, own);
         } else {
             // The overlays were named to declare the generator; their text is the prompt it is for.
@@ -70,29 +75,38 @@ impl Generation<'_> {
         &self,
         generator: &Generator,
         meta: &Request,
-        loader: &Loader,
+        workspace: &Workspace,
     ) -> Result<Generated, Diagnostics> {
         let key = meta.runtime.key.as_deref();
-        let prompt = compile(meta, loader)?;
+        let prompt = workspace.compile(meta).into_result()?;
         if prompt.text().is_empty() {
             return Err(Diagnostic::error(Code::EmptyPrompt, "the meta-prompt is empty")
                 .at(&generator.origin, "declared here")
                 .with_help("name its files in the generator's `prompt`")
                 .into());
         }
-        let path = History::path(loader, self.name, key);
+        let path = History::path(workspace.snapshot.home(), self.name, key);
         let nearest = path.ancestors().find_map(|folder| folder.canonicalize().ok());
-        nearest.map(|real| loader.home_scope().ensure_contains(&real)).transpose()?;
+        nearest.map(|real| workspace.snapshot.home_scope().ensure_contains(&real)).transpose()?;
         let lock = Lock::try_on_file(&path)?.ok_or_else(|| {
             Diagnostic::error(
                 Code::Busy,
-                format!("another `generate` is already running for {}", loader.files.show(&path)),
+                format!(
+                    "another `generate` is already running for {}",
+                    workspace.files().show(&path)
+                ),
             )
             .with_help("wait for it to finish")
         })?;
-        let current = loader.through(loader.files.fresh())?;
-        let history = History::read(&current, self.name, key)?;
-        history.require_key_if_keyed(&current, self.name, key)?;
+        // Another `generate` may have added a version before the lock was taken.
+        let current = workspace.reload()?;
+        let history = current.snapshot.history(self.name, key)?;
+        let bytes = current
+            .files()
+            .find(&path)?
+            .map(|found| current.files().read_bytes(&found))
+            .transpose()?;
+        history.require_key_if_keyed(current.files(), self.name, key)?;
 
         let answered =
             handoff::ask(self.program, self.arguments, prompt.printed()).and_then(|output| {
@@ -101,12 +115,18 @@ impl Generation<'_> {
             });
         let (warning, answer) = answered.map_err(|error| error.with_help("nothing was stored"))?;
         let version = history.latest().map_or(0, |latest| latest.version).saturating_add(1);
-        let generated_at = meta.runtime.clock.stamp().strftime("%Y-%m-%dT%H:%M:%SZ").to_string();
-        lock.write(&path, &extended(&history, &self.line(version, &generated_at, &answer))?)?;
+        let generated_at = (self.timestamp)().strftime("%Y-%m-%dT%H:%M:%SZ").to_string();
+        let line = self.line(version, &generated_at, &answer);
+        lock.write(&path, &extended(&history.source.name, &bytes.unwrap_or_default(), &line)?)?;
 
         let warnings =
             prompt.warnings.iter().cloned().chain(history.damage(0)).chain(warning).collect();
-        Ok(Generated { version, instructions: answer.instructions, shown: history.shown, warnings })
+        Ok(Generated {
+            version,
+            instructions: answer.instructions,
+            shown: history.source.name.clone(),
+            warnings,
+        })
     }
 
     fn line(&self, version: u64, generated_at: &str, answer: &Answer) -> String {
@@ -124,11 +144,11 @@ impl Generation<'_> {
 }
 
 /// The history's bytes, all of them, and one more line.
-fn extended(history: &History, line: &str) -> Result<Vec<u8>> {
-    let is_torn = history.bytes.last().is_some_and(|last| *last != b'\n');
-    let bytes = [&history.bytes[..], if is_torn { b"\n" } else { b"" }, line.as_bytes()].concat();
+fn extended(name: &str, old: &[u8], line: &str) -> Result<Vec<u8>> {
+    let is_torn = old.last().is_some_and(|last| *last != b'\n');
+    let bytes = [old, if is_torn { b"\n" } else { b"" }, line.as_bytes()].concat();
     let refusal = |why: String, fix: &str| {
-        Err(Diagnostic::error(Code::WriteFailed, format!("{} {why}", history.shown))
+        Err(Diagnostic::error(Code::WriteFailed, format!("{name} {why}"))
             .with_help(fix)
             .with_help("nothing was stored"))
     };

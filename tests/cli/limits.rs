@@ -135,3 +135,22 @@ fn an_error_on_a_very_long_line_is_short() {
     )]);
     assert!(project.run("render -c a").exits(2).says(&["slip"]).stderr.len() < 2000);
 }
+
+#[test]
+fn the_limit_on_bytes_counts_for_each_prompt() {
+    let project = Project::with(&[("personas/0.txt", &" ".repeat(55 << 20))]);
+    for number in 1..5 {
+        std::fs::hard_link(
+            project.path("personas/0.txt"),
+            project.path(&format!("personas/{number}.txt")),
+        )
+        .unwrap();
+    }
+    project.run("check").succeeds().shows(&["5 personas", "0 errors"]);
+    project
+        .run("list --format json")
+        .succeeds()
+        .rows("/overlays", &["/broken"])
+        .iter()
+        .for_each(|broken| assert_eq!(broken, "false"));
+}

@@ -14,7 +14,7 @@ use crate::config::Settings;
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::limits;
-use crate::load::Loader;
+use crate::load::Session;
 use crate::origin::{Located, Source};
 use crate::text::Text;
 
@@ -28,7 +28,7 @@ pub fn as_template(condition: &str) -> Text {
 pub struct Evaluator<'a> {
     settings: &'a Settings,
     runtime: &'a Runtime,
-    loader: &'a Loader,
+    session: &'a Session<'a>,
     environment: Environment<'static>,
     scope: Arc<Scope>,
     fuel: u64,
@@ -38,27 +38,28 @@ impl<'a> Evaluator<'a> {
     pub fn new(
         settings: &'a Settings,
         runtime: &'a Runtime,
-        loader: &'a Loader,
+        session: &'a Session<'a>,
         diagnostics: &mut Diagnostics,
     ) -> Self {
         let stand_in_key = (runtime.mode != Mode::Real).then(|| "example".to_owned());
         let host = [
             ("os", Some(std::env::consts::OS.to_owned())),
-            ("cwd", Some(loader.files.cwd.to_string_lossy().into_owned())),
-            ("workspace", Some(loader.home().to_string_lossy().into_owned())),
+            ("cwd", Some(session.files.cwd.to_string_lossy().into_owned())),
+            ("workspace", Some(session.snapshot.home().to_string_lossy().into_owned())),
             ("key", runtime.key.clone().or(stand_in_key)),
         ];
         let host = host
             .into_iter()
             .filter_map(|(name, value)| Some((name.to_owned(), Value::from(value?))));
-        let given = variables::resolve(settings, runtime, loader, diagnostics);
+        let given = variables::resolve(settings, runtime, session, diagnostics);
         let scope = Arc::new(Scope {
             values: host
                 .chain(given.into_iter().map(|(name, value)| (name, Serde(value).into())))
                 .collect(),
             clock: runtime.clock.clone(),
             now: Default::default(),
-            workspace: loader.home().to_owned(),
+            files: Arc::clone(&session.snapshot.working_tree),
+            workspace: session.snapshot.home().to_owned(),
             state: Default::default(),
         });
         let mut environment = environment();
@@ -66,7 +67,7 @@ impl<'a> Evaluator<'a> {
         let mut evaluator = Evaluator {
             settings,
             runtime,
-            loader,
+            session,
             environment,
             scope,
             fuel: limits::TEMPLATE_FUEL,
@@ -86,7 +87,7 @@ impl<'a> Evaluator<'a> {
                 .map_or(Ok(true), |when| self.holds(when));
             if diagnostics.ok_or_report(is_on) == Some(true)
                 && let Some(described) =
-                    diagnostics.ok_or_report(tools::describe(name, tool, self.loader))
+                    diagnostics.ok_or_report(tools::describe(name, tool, self.session))
             {
                 let mut state = self.scope.state();
                 state.tools.push(described);
@@ -158,7 +159,7 @@ impl<'a> Evaluator<'a> {
 
     fn run(&mut self, template: &str, declared_in: &Source) -> Result<String, minijinja::Error> {
         guard::refuse_long_chains(template)?;
-        self.scope.state().scope = self.loader.scope_of(declared_in);
+        self.scope.state().read_scope = self.session.scope_of(declared_in);
         self.environment.set_fuel(Some(self.fuel));
         let scope = Value::from_dyn_object(Arc::clone(&self.scope));
         let run = self

@@ -34,6 +34,11 @@ pub(super) fn explain(
         .map(|range| range.start.saturating_sub(shift)..range.end.saturating_sub(shift));
     let range = range.unwrap_or(0..0);
     let origin = locate(template, range.clone());
+    // One of promptc's own functions failed, and says why in full.
+    if let Some(own) = error.source().and_then(|source| source.downcast_ref::<Diagnostic>()) {
+        let message = format!("in a template: {}", own.message);
+        return Diagnostic { message, ..own.clone() }.at(&origin, "here");
+    }
     let detail = error.detail().map_or_else(|| error.kind().to_string(), str::to_owned);
     match error.kind() {
         ErrorKind::OutOfFuel => Diagnostic::error(
@@ -51,18 +56,13 @@ pub(super) fn explain(
             undefined(named, &origin, settings, known, mode)
         }
         kind => {
-            let (cause, help) = detail
-                .split_once('\n')
-                .map_or((&*detail, None), |(cause, help)| (cause, Some(help)));
             let what = if kind == ErrorKind::InvalidOperation || error.detail().is_none() {
                 String::new()
             } else {
                 format!("{kind}: ")
             };
-            let failure =
-                Diagnostic::error(Code::InvalidTemplate, format!("in a template: {what}{cause}"))
-                    .at(&origin, "here");
-            help.into_iter().fold(failure, Diagnostic::with_help)
+            Diagnostic::error(Code::InvalidTemplate, format!("in a template: {what}{detail}"))
+                .at(&origin, "here")
         }
     }
 }

@@ -9,7 +9,7 @@ mod tools;
 mod tree;
 mod variables;
 
-pub use clock::Clock;
+pub use clock::{Clock, Zone};
 pub(super) use evaluator::{Evaluator, as_template};
 pub use tools::read_tool_list;
 pub use variables::{Given, VarFlag};

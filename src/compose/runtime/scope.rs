@@ -9,7 +9,7 @@ use minijinja::value::{Kwargs, Object, Rest, Value, ValueOrKwargs, from_args};
 use minijinja::{Environment, Error, ErrorKind, State};
 
 use super::{Clock, tools, tree};
-use crate::source::ReadScope;
+use crate::source::{Files, ReadScope};
 
 /// What promptc provides. A variable of the same name wins, so that any of them can be pinned.
 pub(super) const PROVIDED: [&str; 6] = ["now", "os", "cwd", "workspace", "key", "tools"];
@@ -17,7 +17,9 @@ pub(super) const PROVIDED: [&str; 6] = ["now", "os", "cwd", "workspace", "key", 
 pub(super) struct Scope {
     pub values: HashMap<String, Value>,
     pub clock: Clock,
-    pub now: OnceLock<Value>,
+    pub now: OnceLock<Option<Value>>,
+    /// What `tree()` lists.
+    pub files: Arc<Files>,
     pub workspace: PathBuf,
     pub state: Mutex<Evaluation>,
 }
@@ -26,7 +28,7 @@ pub(super) struct Scope {
 #[derive(Default)]
 pub(super) struct Evaluation {
     /// What the file that holds the template may read.
-    pub scope: ReadScope,
+    pub read_scope: ReadScope,
     pub used_clock: bool,
     /// The tools bound so far.
     pub tools: Vec<Value>,
@@ -61,9 +63,13 @@ impl Scope {
                 let (depth, limit) = (options.get("depth")?, options.get("limit")?);
                 options.assert_all_used()?;
                 let path = sole(path)?.map_or(".".to_owned(), |path| path.to_string());
-                let read_scope = scope.state().scope.clone();
+                let read_scope = scope.state().read_scope.clone();
                 let (listing, names_seen) =
-                    tree::list(&scope.workspace, &path, depth, limit, &read_scope)?;
+                    tree::list(&scope.files, &scope.workspace, &path, depth, limit, &read_scope)
+                        .map_err(|fault| {
+                            Error::new(ErrorKind::InvalidOperation, "tree() failed")
+                                .with_source(fault)
+                        })?;
                 state.consume_fuel(names_seen as u64 * tree::FUEL_PER_NAME)?;
                 Ok::<_, Error>(listing)
             },
@@ -89,7 +95,7 @@ impl Object for Scope {
         self.values.get(name).cloned().or_else(|| match name {
             "now" => {
                 self.state().used_clock = true;
-                Some(self.now.get_or_init(|| Value::from_pairs(self.clock.fields())).clone())
+                self.now.get_or_init(|| self.clock.fields().map(Value::from_pairs)).clone()
             }
             "tools" => Some(self.tools()),
             _ => None,

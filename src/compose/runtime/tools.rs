@@ -9,7 +9,7 @@ use serde_json::{Value as Json, json};
 use crate::compose::block::{escape_attribute, escape_text};
 use crate::config::{Node, Tool, Value, syntax};
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::load::Loader;
+use crate::load::Session;
 use crate::source::Format;
 use crate::text::Text;
 
@@ -50,11 +50,11 @@ fn read_tool(item: &Node) -> Result<(Text, Tool)> {
 }
 
 /// A tool as templates see it, with its schema read from its file if it has one.
-pub(super) fn describe(name: &str, tool: &Tool, loader: &Loader) -> Result<TemplateValue> {
+pub(super) fn describe(name: &str, tool: &Tool, session: &Session<'_>) -> Result<TemplateValue> {
     let parameters = match &tool.parameters {
         Some(node) if node.as_text().is_some() => {
             let path = node.text("`parameters`")?;
-            let source = loader.include(&path)?.ok_or_else(|| loader.missing(&path))?;
+            let source = session.include(&path)?.ok_or_else(|| session.missing_file(&path))?;
             let format = Format::of(Path::new(&**path)).filter(|format| format.is_data());
             syntax::parse(&source, format.unwrap_or(Format::Json))?.to_json()
         }

@@ -9,7 +9,7 @@ use super::{Mode, Runtime};
 use crate::config::{Input, InputType, Member, Node, Settings, Value, syntax};
 use crate::diagnostic::wording::{listed, quoted};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
-use crate::load::Loader;
+use crate::load::Session;
 use crate::origin::{Origin, Source};
 use crate::source::Format;
 
@@ -38,13 +38,13 @@ impl VarFlag {
 pub(super) fn resolve(
     settings: &Settings,
     runtime: &Runtime,
-    loader: &Loader,
+    session: &Session<'_>,
     diagnostics: &mut Diagnostics,
 ) -> Map<String, Json> {
     let mut variables = Variables { settings, values: Map::new(), origins: Vec::new() };
     for (name, input) in &settings.inputs {
         let replaced = runtime.vars.iter().any(|flag| flag.name.written() == &**name);
-        let outcome = variables.start(name, input, runtime.mode, (!replaced).then_some(loader));
+        let outcome = variables.start(name, input, runtime.mode, (!replaced).then_some(session));
         diagnostics.ok_or_report(outcome);
     }
     for member in &settings.vars {
@@ -76,10 +76,10 @@ impl Variables<'_> {
         name: &str,
         input: &Input,
         mode: Mode,
-        loader: Option<&Loader>,
+        session: Option<&Session<'_>>,
     ) -> Result<()> {
-        if let (Some(path), Some(loader)) = (&input.file, loader)
-            && let Some(source) = loader.include(path)?
+        if let (Some(path), Some(session)) = (&input.file, session)
+            && let Some(source) = session.include(path)?
         {
             let node = file_value(&source, Format::of(Path::new(&***path)), Some(input))?;
             return self.set(&[name], &node, false);

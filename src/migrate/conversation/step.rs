@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 
 use crate::compose::{LEADING_POSITION, Prompt};
 use crate::config::{List, Member, Node, Separator, Strategy, Update, keys};
-use crate::load::StoredStep;
+use crate::conversation::StoredStep;
 use crate::merge::PLAIN_TEXT;
 use crate::migrate::file::{has_plain_id, is_converted_key};
 use crate::output::json::string;

@@ -11,6 +11,7 @@ use crate::config::{Layer, List, Node, Value};
 use crate::diagnostic::wording::{counted, shell_word};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::limits;
+use crate::load::{Stage, Step};
 use crate::origin::{Origin, Source};
 use crate::source::{Encoding, Files, disk, layout};
 
@@ -18,13 +19,13 @@ pub const BASE_FILE: &str = "base_config.json";
 pub const EVENTS_FILE: &str = "events.json";
 
 /// One of a conversation's files, with its line ends as they are, so that it can be edited.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct StoredFile {
     pub source: Arc<Source>,
     pub encoding: Encoding,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct StoredStep {
     pub layer: Arc<Layer>,
     /// The step's `assistant` object, or null.
@@ -32,7 +33,7 @@ pub struct StoredStep {
     pub timestamp: Option<String>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Conversation {
     /// The base, then each delta. Empty if nothing is stored yet.
     pub steps: Vec<StoredStep>,
@@ -58,7 +59,9 @@ impl StoredFile {
         let name = files.show(path);
         let is_events =
             path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(EVENTS_FILE));
-        match disk::read(path, if is_events { limits::EVENTS_BYTES } else { limits::FILE_BYTES }) {
+        match files
+            .read_uncached(path, if is_events { limits::EVENTS_BYTES } else { limits::FILE_BYTES })
+        {
             Ok(bytes) => {
                 let (text, encoding) = Encoding::read(&name, bytes)?;
                 Ok(Some(StoredFile::new(name, path.to_owned(), text, encoding)))
@@ -156,7 +159,7 @@ impl Conversation {
     /// The conversations directly under a folder, sorted.
     pub fn within(files: &Files, folder: &Path) -> Result<impl Iterator<Item = PathBuf>> {
         let mut inside: Vec<PathBuf> =
-            files.list(folder)?.into_iter().map(|(name, _)| folder.join(name)).collect();
+            files.list(folder)?.iter().map(|(name, _)| folder.join(name)).collect();
         inside.sort_unstable();
         Ok(inside.into_iter().filter(|path| Conversation::is_in(path)))
     }
@@ -225,4 +228,17 @@ impl Conversation {
     pub fn is_migrated(&self) -> bool {
         self.uses(List::Prompts) && !self.has_old_keys()
     }
+}
+
+/// A conversation in the one key cannot take sections: they would move its plain text.
+pub fn refuse_retired_key(steps: &[Step], workspace: &Path) -> Result<()> {
+    let mut overlays = steps.iter().filter(|step| step.stage == Stage::Overlay);
+    let Some(retired) = overlays.find_map(|step| step.layer.update(List::Sections)) else {
+        return Ok(());
+    };
+    let workspace = shell_word(&workspace.to_string_lossy());
+    let message = "an overlay that uses the retired key cannot go on this conversation";
+    Err(Diagnostic::error(Code::NeedsMigration, message)
+        .at(&retired.key.origin, "the retired key")
+        .with_help(format!("convert the files first: `promptc migrate --write {workspace}`")))
 }

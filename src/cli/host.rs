@@ -1,0 +1,91 @@
+//! What promptc takes from its process: the current folder, the environment, the clock and standard
+//! input. Only this file reads them, and the engine is handed the results.
+#![expect(clippy::disallowed_methods)]
+
+use std::path::{Path, PathBuf};
+use std::{env, io};
+
+use jiff::Timestamp;
+use jiff::fmt::temporal::Pieces;
+use jiff::tz::{Offset, TimeZone};
+
+use crate::compose::runtime::{Clock, Zone};
+use crate::diagnostic::wording::{cause, quoted};
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::limits;
+use crate::source::{Files, disk};
+
+pub(super) fn change_folder(folder: &Path) -> Result<()> {
+    env::set_current_dir(folder).map_err(|error| {
+        let message = format!("cannot change to {}: {}", folder.display(), cause(&error));
+        Diagnostic::error(Code::ReadFailed, message)
+    })
+}
+
+/// The disk, as seen from the current folder.
+pub(super) fn files() -> Result<Files> {
+    let cwd = env::current_dir().map_err(|error| {
+        Diagnostic::error(
+            Code::ReadFailed,
+            format!("cannot find the current folder: {}", cause(&error)),
+        )
+    })?;
+    let standard_input = || disk::drain(io::stdin().lock(), Vec::new(), limits::FILE_BYTES);
+    Ok(Files::on_disk(cwd, Some(standard_input)))
+}
+
+pub(super) fn home() -> Option<PathBuf> {
+    dirs::home_dir()
+}
+
+pub(super) fn temporary_folder() -> PathBuf {
+    env::temp_dir()
+}
+
+pub(super) fn user_root() -> Option<PathBuf> {
+    let folder = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    // `~/.config` on macOS too, where command-line tools are expected to look.
+    let usual = || if cfg!(unix) { Some(home()?.join(".config")) } else { dirs::config_dir() };
+    folder("PROMPTC_CONFIG_DIR")
+        .or_else(|| Some(folder("XDG_CONFIG_HOME").or_else(usual)?.join("promptc")))
+}
+
+/// The time of `--now` or `SOURCE_DATE_EPOCH`, if either is given.
+fn pinned_time(now: Option<&str>) -> Result<Option<Timestamp>> {
+    if let Some(now) = now {
+        return now.parse().map(Some).map_err(|_| {
+            let message = format!("--now takes an RFC 3339 time, not {}", quoted(now));
+            Diagnostic::error(Code::InvalidTime, message)
+                .with_help("write it like 2026-03-01T09:30:00Z or 2026-03-01T09:30:00+01:00")
+        });
+    }
+    let Some(epoch) = env::var("SOURCE_DATE_EPOCH").ok().filter(|epoch| !epoch.is_empty()) else {
+        return Ok(None);
+    };
+    let instant = epoch.parse().ok().and_then(|seconds| Timestamp::from_second(seconds).ok());
+    instant.map(Some).ok_or_else(|| {
+        let message =
+            format!("SOURCE_DATE_EPOCH must be seconds since 1970, not {}", quoted(&epoch));
+        Diagnostic::error(Code::InvalidTime, message)
+    })
+}
+
+/// What templates see, from `--now` and `--tz`. It stands still for the whole command.
+pub(super) fn clock(now: Option<&str>, tz: Option<&str>) -> Result<Clock> {
+    let pinned = pinned_time(now)?;
+    let offset = now.and_then(|now| Pieces::parse(now).ok()?.to_numeric_offset());
+    let zone = match (tz, offset.filter(|offset| *offset != Offset::UTC)) {
+        (Some(name), _) => Zone::named(name, jiff::tz::db())?,
+        (None, Some(offset)) => Zone::Given(TimeZone::fixed(offset)),
+        // A pinned time gives the same bytes on every machine.
+        (None, None) if pinned.is_some() && env::var_os("TZ").is_none() => Zone::Utc,
+        (None, None) => Zone::Lazy(TimeZone::system),
+    };
+    Ok(Clock { instant: Some(pinned.unwrap_or_else(Timestamp::now)), zone })
+}
+
+/// Gives the time to record for something that is stored, at the moment when it is.
+pub(super) fn timestamps(now: Option<&str>) -> Result<impl Fn() -> Timestamp> {
+    let pinned = pinned_time(now)?;
+    Ok(move || pinned.unwrap_or_else(Timestamp::now))
+}

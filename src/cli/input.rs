@@ -1,0 +1,18 @@
+//! A file or pipe that a flag names.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::origin::Source;
+use crate::source::Files;
+
+pub(super) fn read_input(files: &Files, flag: &str, path: &Path) -> Result<Arc<Source>> {
+    files.read_typed(path)?.ok_or_else(|| {
+        Diagnostic::error(
+            Code::MissingFile,
+            format!("{flag} names {}, which does not exist", path.display()),
+        )
+        .with_help("the path is relative to the current folder; `-` is standard input")
+    })
+}

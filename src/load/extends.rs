@@ -1,0 +1,76 @@
+//! The files that a document's `extends` lead to.
+
+use std::sync::Arc;
+
+use super::document::{Document, Target, Targets};
+use super::{Session, glob};
+use crate::config::Extend;
+use crate::diagnostic::wording::quoted;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::source::{Found, Kind, builtin};
+
+/// `None` if it extends nothing.
+pub(super) fn targets<'d>(session: &Session<'_>, document: &'d Document) -> Option<&'d Targets> {
+    if document.layer.extends.is_empty() {
+        return None;
+    }
+    let known = match session.trusts(&document.layer.source) {
+        true => &document.trusted_targets,
+        false => &document.confined_targets,
+    };
+    Some(known.get_or_init(|| Arc::new(resolve_all(session, &document.layer.extends))))
+}
+
+fn resolve_all(session: &Session<'_>, extends: &[Extend]) -> Targets {
+    let mut targets = Targets::default();
+    for extend in extends {
+        let (named_at, after) = (&extend.path.origin, extend.after);
+        for found in resolve(session, extend).unwrap_or_else(|error| vec![Err(error)]) {
+            match found {
+                Ok(found) => targets.all.push(Target { found, after, named_at: named_at.clone() }),
+                Err(error) => targets.diagnostics.push(error.or_at(named_at, "named here")),
+            }
+        }
+    }
+    targets
+}
+
+fn resolve(session: &Session<'_>, extend: &Extend) -> Result<Vec<Result<Found>>> {
+    let (files, written) = (session.files, &extend.path);
+    if let Some(name) = written.strip_prefix(builtin::PREFIX) {
+        return Ok(vec![files.find_builtin(name)]);
+    }
+    let declaring = &written.origin.source;
+    let scope = session.scope_of(declaring);
+    let path = session.snapshot.path_of(written);
+    // A file that exists wins over reading its name as a glob: `notes [old].md`.
+    let found = match files.find_named(&path)? {
+        None => files.find(&path)?,
+        named => named,
+    };
+    let hits = match found {
+        Some(found) if found.kind == Kind::Folder => {
+            let pattern = format!("{}/*", written.trim_end_matches('/'));
+            let message = format!("{} is a folder, not a file", quoted(written));
+            return Err(Diagnostic::error(Code::MissingFile, message)
+                .with_help(format!("for every file in it, write {}", quoted(&pattern))));
+        }
+        Some(found) => vec![Ok(found)],
+        None if glob::is_pattern(written) => {
+            let folder = declaring.folder().unwrap_or(&files.cwd);
+            let mut hits = glob::expand(files, folder, extend, &scope)?;
+            let is_itself = |hit: &Found| Some(&hit.path) == declaring.path.as_ref();
+            hits.retain(|hit| !hit.as_ref().is_ok_and(is_itself));
+            hits
+        }
+        None if extend.optional => Vec::new(),
+        None if files.find_builtin(written).is_ok() => {
+            let shipped = quoted(&format!("{}{}", builtin::PREFIX, written.value));
+            let error = session.missing_file(written);
+            return Err(error.with_help(format!("the built-in one is {shipped}")));
+        }
+        None => return Err(session.missing_file(written)),
+    };
+    let within_scope = |found: Found| scope.ensure_contains(&found.path).map(|()| found);
+    Ok(hits.into_iter().map(|hit| hit.and_then(within_scope)).collect())
+}

@@ -1,0 +1,98 @@
+//! The folders that a name is looked up in, and what it finds there.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::document::Document;
+use super::stack_builder::StackBuilder;
+use super::{Root, Session, Step};
+use crate::diagnostic::{Diagnostics, Result};
+use crate::source::{builtin, layout, may_leave_folder};
+
+/// A file that a name stands for, and the root that has it.
+pub(super) type Hit = (Root, Arc<Document>);
+
+pub(super) struct SearchDir {
+    pub root: Root,
+    pub folder: PathBuf,
+    pub is_root: bool,
+    /// Whether its files count as the user's own, free of the read boundary.
+    pub is_users: bool,
+}
+
+impl SearchDir {
+    pub fn builtin() -> [SearchDir; 2] {
+        [layout::PERSONAS, ""].map(|relative| SearchDir {
+            root: Root::Builtin,
+            folder: Path::new(builtin::PREFIX).join(relative),
+            is_root: relative.is_empty(),
+            is_users: false,
+        })
+    }
+}
+
+pub struct Search<'a> {
+    pub session: &'a Session<'a>,
+    /// Root by root: the base's load paths, `personas/`, then the root itself.
+    pub(super) dirs: Vec<SearchDir>,
+}
+
+impl<'a> Search<'a> {
+    /// Reads the base, as far as it can be read, for its load paths.
+    pub fn new(session: &'a Session<'a>) -> Self {
+        Search::after(
+            session,
+            &StackBuilder::with_base(session, true, &mut Diagnostics::default()).steps,
+        )
+    }
+
+    pub(super) fn after(session: &'a Session<'a>, base: &[Step]) -> Self {
+        let roots = &session.snapshot.roots;
+        let mut dirs = Vec::new();
+        for (root, top) in roots.in_order() {
+            let in_user_root = roots.user.as_deref() == Some(top);
+            // A project's load path must not lead from the user root to a folder of its choice.
+            let mut add = |relative: &str, is_users_choice: bool| {
+                let is_users =
+                    in_user_root && (is_users_choice || !may_leave_folder(Path::new(relative)));
+                let (folder, is_root) = (top.join(relative), relative.is_empty());
+                dirs.push(SearchDir { root, folder, is_root, is_users });
+            };
+            for path in base.iter().flat_map(|step| &step.layer.load_paths) {
+                add(path, session.trusts(&path.origin.source));
+            }
+            add(layout::PERSONAS, true);
+            add("", true);
+        }
+        Search { session, dirs }
+    }
+
+    /// Each root's first hit. If no root has one: the current folder's, else the built-in one.
+    pub(super) fn find(&self, name: &str) -> Result<Vec<Hit>> {
+        let (session, files) = (self.session, self.session.files);
+        if let Some(name) = name.strip_prefix(builtin::PREFIX) {
+            return Ok(vec![(Root::Builtin, session.document(&files.find_builtin(name)?)?)]);
+        }
+        let mut hits: Vec<Hit> = Vec::new();
+        for dir in &self.dirs {
+            if hits.last().is_none_or(|(root, _)| *root != dir.root)
+                && let Some(found) = files.find_named(&dir.folder.join(name))?
+            {
+                let is_users = dir.is_users && !may_leave_folder(Path::new(name));
+                hits.push((dir.root, session.document_in_root(&found, is_users)?));
+            }
+        }
+        if !hits.is_empty() {
+            return Ok(hits);
+        }
+        if let Some(found) = files.find_named(&files.cwd.join(name))? {
+            return Ok(vec![(Root::Workspace, session.document_in_root(&found, false)?)]);
+        }
+        match files.find_builtin(name) {
+            Ok(found) if session.snapshot.workspace().is_none() => {
+                Ok(vec![(Root::Builtin, session.document(&found)?)])
+            }
+            _ => Ok(Vec::new()),
+        }
+    }
+}

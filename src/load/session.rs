@@ -1,0 +1,153 @@
+//! One compile's use of a snapshot: what it has read, and which files it trusts. A new session
+//! starts from nothing, so one request never spends another's limit or gains its trust.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use foldhash::HashSet;
+
+use super::document::Document;
+use super::{History, Snapshot};
+use crate::diagnostic::wording::quoted;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::limits;
+use crate::origin::{Located, Source};
+use crate::source::{Files, Found, ReadScope, may_leave_folder};
+use crate::text::Text;
+
+pub struct Session<'a> {
+    pub snapshot: &'a Snapshot,
+    pub files: &'a Files,
+    reads: RefCell<Reads>,
+    /// Files of the user root that are links to elsewhere, as dotfile managers make them.
+    linked_user_files: RefCell<HashSet<PathBuf>>,
+}
+
+#[derive(Default)]
+struct Reads {
+    in_order: Vec<Arc<Source>>,
+    seen: HashSet<*const Source>,
+    bytes: usize,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(snapshot: &'a Snapshot) -> Self {
+        let (reads, linked_user_files) = Default::default();
+        Session { snapshot, files: &snapshot.files, reads, linked_user_files }
+    }
+
+    /// Every file that was read, once each, in the order first asked for.
+    pub fn into_files_read(self) -> Vec<Arc<Source>> {
+        self.reads.into_inner().in_order
+    }
+
+    /// Whether the limit on all configuration has been passed, so that no new read can succeed.
+    pub fn is_over_limit(&self) -> bool {
+        self.reads.borrow().bytes > limits::CONFIGURATION_BYTES
+    }
+
+    /// What the file or argument `source` may pull in.
+    pub fn scope_of(&self, source: &Source) -> ReadScope {
+        if self.trusts(source) {
+            return ReadScope::default();
+        }
+        self.snapshot.boundary.scope_in(self.files, source.folder().unwrap_or(&self.files.cwd))
+    }
+
+    /// The user's own files may read anything.
+    pub(super) fn trusts(&self, source: &Source) -> bool {
+        source.path.as_deref().is_some_and(|path| self.is_users(path))
+    }
+
+    /// Reads a file that another names, within the boundary. `None` if it is missing.
+    pub fn include(&self, written: &Located<Text>) -> Result<Option<Arc<Source>>> {
+        let read = || {
+            let Some(found) = self.files.find(&self.snapshot.path_of(written))? else {
+                return Ok(None);
+            };
+            self.scope_of(&written.origin.source).ensure_contains(&found.path)?;
+            let source = self.files.read(&found)?;
+            self.count(&source).map(|()| Some(source))
+        };
+        read().map_err(|error: Diagnostic| error.or_at(&written.origin, "named here"))
+    }
+
+    pub fn history(&self, name: &str, key: Option<&str>) -> Result<Arc<History>> {
+        let history = self.snapshot.history(name, key)?;
+        if !history.source.text.is_empty() {
+            self.count(&history.source)?;
+        }
+        Ok(history)
+    }
+
+    /// The caller has checked that the file may be read.
+    pub(super) fn document(&self, found: &Found) -> Result<Arc<Document>> {
+        let document = self.snapshot.document(found)?;
+        self.count(&document.layer.source).map(|()| document)
+    }
+
+    /// Opens a file that was found by looking in a root. `in_user_root` says whether that was the
+    /// user's, whose files are trusted wherever their links lead.
+    pub(super) fn document_in_root(
+        &self,
+        found: &Found,
+        in_user_root: bool,
+    ) -> Result<Arc<Document>> {
+        let roots = &self.snapshot.roots;
+        if in_user_root {
+            self.linked_user_files.borrow_mut().insert(found.path.clone());
+        } else if roots.user != roots.workspace || !self.is_users(&found.path) {
+            self.snapshot.home_scope().ensure_contains(&found.path)?;
+        }
+        self.document(found)
+    }
+
+    /// Notes a read. A file counts once towards the limit, even if an earlier compile has read it.
+    pub(super) fn count(&self, source: &Arc<Source>) -> Result<()> {
+        let mut reads = self.reads.borrow_mut();
+        if reads.seen.contains(&Arc::as_ptr(source)) {
+            return Ok(());
+        }
+        reads.bytes += source.saved_size;
+        if reads.bytes > limits::CONFIGURATION_BYTES {
+            let (name, limit) = (&source.name, limits::in_mib(limits::CONFIGURATION_BYTES));
+            let message =
+                format!("with {name}, the configuration read is over the limit of {limit}");
+            return Err(Diagnostic::error(Code::TooLarge, message));
+        }
+        reads.seen.insert(Arc::as_ptr(source));
+        reads.in_order.push(Arc::clone(source));
+        Ok(())
+    }
+
+    fn is_users(&self, real: &Path) -> bool {
+        self.snapshot.roots.user.as_ref().is_some_and(|root| real.starts_with(root))
+            || self.linked_user_files.borrow().contains(real)
+    }
+
+    /// The error for a path that leads nowhere, with the closest name in its folder.
+    pub fn missing_file(&self, written: &Located<Text>) -> Diagnostic {
+        let path = self.snapshot.path_of(written);
+        let siblings = self.scope_of(&written.origin.source).siblings(self.files, &path);
+        let names: Vec<&str> = siblings.iter().filter_map(|(name, _)| name.to_str()).collect();
+        let stems = names.iter().filter_map(|name| Some(name.rsplit_once('.')?.0));
+        let typed = path.file_name().unwrap_or_default().to_string_lossy();
+        let error =
+            Diagnostic::error(Code::MissingFile, format!("cannot find {}", quoted(written)))
+                .at(&written.origin, "no such file")
+                .suggest(&typed, names.iter().copied().chain(stems));
+
+        let from_above = written.origin.holding(Text::from(format!("../{}", written.value)));
+        let is_above =
+            matches!(self.files.find_named(&self.snapshot.path_of(&from_above)), Ok(Some(_)));
+        let rule = "a path is relative to the file that names it";
+        if is_above && !may_leave_folder(Path::new(written.as_str())) {
+            error.with_help(format!("{rule}: did you mean {}?", quoted(&from_above)))
+        } else if written.contains('\\') {
+            error.with_help("write paths with `/`, which works on every system")
+        } else {
+            error.with_help(rule)
+        }
+    }
+}

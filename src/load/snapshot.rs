@@ -1,0 +1,135 @@
+//! The roots and their files, each parsed when first needed and then kept. Every compile shares one
+//! snapshot, and none can change what it gives another.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::document::Document;
+use super::roots::{Root, Roots};
+use super::{History, Options};
+use crate::cache::Cache;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::origin::Located;
+use crate::source::{Boundary, Files, Format, Found, Kind, ReadScope, Revision, layout};
+use crate::text::Text;
+
+#[derive(Default)]
+pub struct Snapshot {
+    pub files: Arc<Files>,
+    /// The same as `files`, unless those are a git revision's.
+    pub working_tree: Arc<Files>,
+    pub options: Options,
+    pub(super) roots: Roots,
+    pub boundary: Boundary,
+    /// One cache for each format, as a link's name can decide how a file is read.
+    documents: [Cache<Arc<Document>>; Format::COUNT],
+    histories: Cache<Arc<History>>,
+}
+
+impl Snapshot {
+    pub fn open(mut files: Files, options: Options, workspace: Option<PathBuf>) -> Result<Self> {
+        if let Some(workspace) = &workspace {
+            files.shown_from.clone_from(workspace);
+        }
+        let roots = Roots::new(&files, &options, workspace);
+        let files = Arc::new(files);
+        let working_tree = Arc::clone(&files);
+        let mut snapshot = Snapshot { files, working_tree, options, roots, ..Snapshot::default() };
+        snapshot.boundary = Boundary::new(snapshot.allowed_folders()?);
+        Ok(snapshot)
+    }
+
+    /// The same roots, seen through other files.
+    pub fn through(&self, files: Files) -> Result<Self> {
+        let workspace = self.roots.workspace.clone();
+        let workspace = workspace.or_else(|| layout::workspace_around(&files, &files.cwd));
+        Snapshot::open(files, self.options.clone(), workspace)
+    }
+
+    /// The same roots as they were at a git revision.
+    pub fn at_revision(&self, name: &str) -> Result<Self> {
+        let private = self.workspace().map(|folder| folder.join(layout::PRIVATE));
+        let revision = Revision::open(name, self.home(), private)?;
+        let earlier = self.through(self.files.through(revision))?;
+        Ok(Snapshot { working_tree: Arc::clone(&self.working_tree), ..earlier })
+    }
+
+    pub fn workspace(&self) -> Option<&Path> {
+        self.roots.workspace.as_deref()
+    }
+
+    /// The workspace, or without one the current folder.
+    pub fn home(&self) -> &Path {
+        self.workspace().unwrap_or(&self.files.cwd)
+    }
+
+    /// What a base file, a file found by name, or a generated history must lie in.
+    pub fn home_scope(&self) -> ReadScope {
+        self.boundary.scope_in(&self.files, self.home())
+    }
+
+    /// Refuses while a migration of any root is unfinished.
+    pub fn ensure_no_migration(&self) -> Result<()> {
+        for (root, folder) in self.roots.in_order() {
+            if root != Root::Private && !self.options.is_migrating {
+                layout::ensure_no_migration(folder)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Where a path written in a file or an argument points.
+    pub(super) fn path_of(&self, written: &Located<Text>) -> PathBuf {
+        written.origin.source.folder().unwrap_or(&self.files.cwd).join(written.as_str())
+    }
+
+    pub(super) fn document(&self, found: &Found) -> Result<Arc<Document>> {
+        let format = found.format.unwrap_or(Format::Toml);
+        let parse = || Ok(Document::parse(&self.files.read(found)?, format));
+        self.documents[format as usize].get_or_make(&found.path, parse)
+    }
+
+    /// The versions of a generated layer. A history that does not exist yet is empty.
+    pub fn history(&self, name: &str, key: Option<&str>) -> Result<Arc<History>> {
+        let path = History::path(self.home(), name, key);
+        let Some(found) = self.files.find(&path)? else {
+            return Ok(Arc::new(History::parse(self.files.show(&path), path, &[])));
+        };
+        self.home_scope().ensure_contains(&found.path)?;
+        self.histories.get_or_make(&path, || {
+            let bytes = self.files.read_bytes(&found)?;
+            Ok(Arc::new(History::parse(self.files.show(&path), path.clone(), &bytes)))
+        })
+    }
+
+    /// The one file whose `allow_read` counts.
+    pub(super) fn users_config(&self) -> Result<Option<Found>> {
+        let Some(user) = &self.roots.user else { return Ok(None) };
+        Ok(self.files.find(&user.join(layout::CONFIG))?.filter(|found| found.kind == Kind::File))
+    }
+
+    /// Those of `--allow-read`, and of the user root's `allow_read`.
+    fn allowed_folders(&self) -> Result<Vec<PathBuf>> {
+        let mut allowed = Vec::new();
+        for typed in &self.options.allow_read {
+            let found = self.files.find(&self.files.cwd.join(typed))?.ok_or_else(|| {
+                let message =
+                    format!("--allow-read names {}, which does not exist", typed.display());
+                Diagnostic::error(Code::MissingFile, message)
+            })?;
+            allowed.push(found.path);
+        }
+        if let Some(config) = self.users_config()? {
+            for written in &self.document(&config)?.layer.allow_read {
+                let from_home =
+                    written.strip_prefix("~/").or((written.as_str() == "~").then_some(""));
+                let folder = match self.options.home.as_ref().zip(from_home) {
+                    Some((home, rest)) => home.join(rest),
+                    None => self.path_of(written),
+                };
+                allowed.extend(self.files.find(&folder)?.map(|found| found.path));
+            }
+        }
+        Ok(allowed)
+    }
+}

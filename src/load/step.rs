@@ -1,0 +1,51 @@
+//! One layer's turn in a prompt.
+
+use std::sync::Arc;
+
+use super::Root;
+use crate::config::{Layer, Settings};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    Base,
+    Stored,
+    Overlay,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Its entries apply for the first time.
+    First,
+    /// Already in the stack, and now named by `--cfg`: it applies again.
+    NamedAgain,
+    /// Already in the stack, and now reached by `extends`: only what was dropped comes back.
+    ExtendedAgain,
+    /// Its entries are left out.
+    SettingsOnly,
+}
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub layer: Arc<Layer>,
+    pub stage: Stage,
+    pub role: Role,
+    pub gives_settings: bool,
+    pub root: Root,
+    /// How many `extends` lie between it and the file that was asked for.
+    pub depth: usize,
+    /// Whether it follows the file that extends it.
+    pub after: bool,
+    /// The steps from this index up to itself are the files that it extends.
+    pub extends_from: usize,
+}
+
+/// The settings that hold after these steps.
+pub fn settings_of(steps: &[Step]) -> Settings {
+    let mut settings = Settings::default();
+    for step in steps.iter().filter(|step| step.gives_settings) {
+        if let Some(later) = &step.layer.settings {
+            settings.overlay(later);
+        }
+    }
+    settings
+}

@@ -1,0 +1,66 @@
+//! The error for a name that is found nowhere: where it was looked for, and what was likely meant.
+
+use std::path::Path;
+
+use super::{Listing, Overlay, Search, catalog};
+use crate::diagnostic::wording::{closest, listed, quoted};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::source::{EXTENSIONS, Format, Kind, builtin};
+
+const SUGGESTIONS: usize = 3;
+
+pub fn unknown_name(search: &Search<'_>, overlay: &Overlay) -> Diagnostic {
+    let files = search.session.files;
+    let name = overlay.written();
+    let mut error = Diagnostic::error(
+        Code::UnknownName,
+        format!("no persona or overlay is named {}", quoted(name)),
+    );
+    if let Overlay::Declared(written) = overlay {
+        error = error.at(&written.origin, "named here");
+    }
+    let meant = names_close_to(search, name);
+    if !meant.is_empty() {
+        error =
+            error.with_help(format!("did you mean {}?", listed(meant.iter().take(SUGGESTIONS))));
+    }
+    if files.find_builtin(name).is_ok() {
+        let shipped = quoted(&format!("{}{name}", builtin::PREFIX));
+        error = error.with_help(format!("inside a workspace, the built-in one is {shipped}"));
+    } else if files.is(Kind::Folder, &files.cwd.join(name)) && !name.is_empty() {
+        error = error.with_help("that is a folder: name a file in it");
+    } else if name.contains(' ') && matches!(overlay, Overlay::Typed(_)) {
+        error = error.with_help("to add it as text, put `assistant.system_prompts+=` before it");
+    }
+    let real = search.dirs.iter().filter_map(|dir| files.find(&dir.folder).ok()?);
+    let mut places: Vec<String> = real.map(|found| files.show(&found.path)).collect();
+    places.push("the current folder".into());
+    places.extend(
+        search.session.snapshot.workspace().is_none().then(|| "the built-in library".into()),
+    );
+    let extensions = EXTENSIONS.map(|(extension, _)| extension).join(" ");
+    error
+        .with_help(format!("looked in: {}", places.join(", ")))
+        .with_help(format!("with the extensions: {extensions}"))
+        .with_help("`promptc list` shows what can be named")
+}
+
+/// By last name alone, so that a wrong folder or extension is forgiven too.
+fn names_close_to(search: &Search<'_>, name: &str) -> Vec<String> {
+    let catalog = catalog(search, Listing::Everything).unwrap_or_default();
+    let typed = match Format::of(Path::new(name)).and(name.rsplit_once('.')) {
+        Some((stem, _)) => last_name(stem),
+        None => last_name(name),
+    };
+    let near = closest(typed, catalog.iter().map(|listed| last_name(&listed.name)));
+    let named = |last| catalog.iter().filter(move |listed| last_name(&listed.name) == last);
+    let candidates = std::iter::once(typed).chain(near).take(1 + SUGGESTIONS);
+    let mut meant: Vec<String> =
+        candidates.flat_map(named).map(|listed| listed.name.clone()).collect();
+    meant.dedup();
+    meant
+}
+
+fn last_name(name: &str) -> &str {
+    name.rsplit('/').next().unwrap_or_default()
+}
