@@ -1,6 +1,6 @@
 //! The pipeline: load, merge, compose.
 
-use crate::compose::{Prompt, compose};
+use crate::compose::{Draft, Prompt};
 use crate::config::Settings;
 use crate::conversation::{self, Conversation};
 use crate::diagnostic::{Diagnostics, Result};
@@ -16,9 +16,18 @@ pub fn compile(request: &Request, session: &Session<'_>) -> Result<Prompt, Diagn
     let steps = load_steps(request, session, &mut diagnostics);
     session.snapshot.ensure_no_migration()?;
     diagnostics.stop_on_error()?;
-    let merged = merge(&steps, &request.without, &mut diagnostics);
+    let merged = match request.conversation {
+        Some(_) => conversation::merge(&steps, &request.without, &mut diagnostics),
+        None => merge(&steps, &request.without, &mut diagnostics),
+    };
     diagnostics.stop_on_error()?;
-    compose(steps, merged, &request.runtime, session, diagnostics)
+
+    let (settings, runtime) = (load::settings_of(&steps), &request.runtime);
+    let mut draft = Draft::new(merged, settings, runtime, session, &mut diagnostics)?;
+    if request.conversation.is_some() {
+        conversation::leave_out_held(&mut draft, &steps, &mut diagnostics);
+    }
+    draft.finish(steps, runtime, diagnostics)
 }
 
 /// What a conversation says on its own, with no files at all.

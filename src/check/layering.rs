@@ -10,7 +10,7 @@ use crate::config::{Layer, List};
 use crate::diagnostic::wording::{listed, quoted};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::load::{Overlay, Stage, Step};
-use crate::merge::Reason;
+use crate::merge::DropReason;
 use crate::source::Format;
 use crate::workspace::Workspace;
 
@@ -58,17 +58,13 @@ pub(super) fn namesakes(
 pub(super) fn losses(prompt: &Prompt) -> Vec<Diagnostic> {
     let mut extended: HashMap<usize, HashSet<*const Layer>> = HashMap::default();
     let mut found = Vec::new();
-    for slot in prompt.slots.iter().filter(|slot| !slot.hidden && !slot.stored) {
-        let Some(absence) =
-            slot.absence.as_ref().filter(|absence| absence.reason == Reason::Replaced)
+    for slot in prompt.slots.iter().filter(|slot| !slot.is_superseded && !prompt.is_stored(slot)) {
+        let Some(dropped) =
+            slot.dropped.as_ref().filter(|dropped| dropped.reason == DropReason::Replaced)
         else {
             continue;
         };
-        let Some((index, by)) =
-            absence.step.and_then(|index| Some((index, prompt.steps.get(index)?)))
-        else {
-            continue;
-        };
+        let (index, by) = (dropped.step, &prompt.steps[dropped.step]);
         let own = extended.entry(index).or_insert_with(|| {
             prompt.steps[by.extends_from..index]
                 .iter()
@@ -91,7 +87,7 @@ pub(super) fn losses(prompt: &Prompt) -> Vec<Diagnostic> {
         } else {
             continue;
         };
-        found.push(warning.at(&absence.by, "starts over").at(&slot.entry.origin, "dropped"));
+        found.push(warning.at(&dropped.by, "starts over").at(&slot.entry.origin, "dropped"));
     }
     found
 }

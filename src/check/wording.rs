@@ -37,7 +37,7 @@ fn unexpanded(prompt: &Prompt) -> impl Iterator<Item = Diagnostic> {
         if declared.is_empty()
             || entry.is_template()
             || entry.fields.generated.is_some()
-            || prompt.slots[block.slot].stored
+            || prompt.is_stored(&prompt.slots[block.slot])
         {
             return None;
         }

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::{Block, Prompt};
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
-use crate::merge::Slot;
+
 use crate::origin::Located;
 use crate::text::Text;
 
@@ -17,9 +17,9 @@ pub(super) fn verify(prompt: &Prompt, diagnostics: &mut Diagnostics) {
     let blocks = prompt.blocks.iter().enumerate();
     let places: HashMap<&str, usize> =
         blocks.clone().filter_map(|(at, block)| Some((block.entry.id()?, at))).collect();
-    let shown = prompt.slots.iter().filter(|slot| !slot.hidden);
-    let last_slots: HashMap<&str, &Slot> =
-        shown.filter_map(|slot| Some((slot.entry.id()?, slot))).collect();
+    let shown = prompt.slots.iter().enumerate().filter(|(_, slot)| !slot.is_superseded);
+    let last_slots: HashMap<&str, usize> =
+        shown.filter_map(|(index, slot)| Some((slot.entry.id()?, index))).collect();
 
     for (at, block) in blocks {
         for (other, is_before) in block.entry.assertions() {
@@ -29,7 +29,8 @@ pub(super) fn verify(prompt: &Prompt, diagnostics: &mut Diagnostics) {
                     diagnostics.push(breach(prompt, block, other, is_before, &prompt.blocks[there]))
                 }
                 None => {
-                    let absence = last_slots.get(&***other).and_then(|slot| slot.absence.as_ref());
+                    let absence =
+                        last_slots.get(&***other).and_then(|slot| prompt.absence_of(*slot));
                     if let Some(absence) = absence.filter(|absence| !absence.reason.is_own()) {
                         let (name, missing) = (quoted(&block.name()), quoted(other));
                         diagnostics.push(

@@ -1,9 +1,40 @@
-//! How an entry is written out.
+//! An entry that is in the prompt, and how it is written out.
 
-use super::Block;
-use crate::config::Entry;
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::config::{Entry, Separator};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::limits;
+use crate::text::Text;
+
+#[derive(Debug)]
+pub struct Block {
+    pub entry: Arc<Entry>,
+    pub slot: usize,
+    /// With files read and templates expanded.
+    pub content: Text,
+    /// Where it stands in the text.
+    pub range: Range<usize>,
+    /// What stands between it and the block before.
+    pub separator: Separator,
+    /// Plain text that the retired key puts first, whatever its position.
+    pub leads: bool,
+    pub uses_clock: bool,
+}
+
+impl Block {
+    pub fn name(&self) -> String {
+        self.entry.name(Some(&self.content))
+    }
+
+    /// Its text, with its tag or title.
+    pub fn written_out(&self) -> String {
+        let mut text = String::new();
+        pieces(&self.entry, &self.content, |piece| text += piece);
+        text
+    }
+}
 
 /// Writes the whole text, and tells each block where it stands.
 pub(super) fn write_all(blocks: &mut [Block]) -> Result<String> {
@@ -32,22 +63,21 @@ pub(super) fn write_all(blocks: &mut [Block]) -> Result<String> {
     Ok(text)
 }
 
-pub(super) fn write(block: &Block) -> String {
-    let mut text = String::new();
-    pieces(&block.entry, &block.content, |piece| text += piece);
-    text
-}
-
 fn pieces(entry: &Entry, content: &str, mut put: impl FnMut(&str)) {
     let Some(tag) = entry.tag() else {
         if let Some(title) = entry.title() {
-            ["# ", title, "\n\n"].into_iter().for_each(&mut put);
+            put("# ");
+            put(title);
+            put("\n\n");
         }
         return put(content.trim());
     };
-    ["<", tag].into_iter().for_each(&mut put);
+    put("<");
+    put(tag);
     if let Some(title) = entry.title() {
-        [" title=\"", &escape_attribute(title), "\""].into_iter().for_each(&mut put);
+        put(" title=\"");
+        put(&escape_attribute(title));
+        put("\"");
     }
     put(">\n");
     if entry.is_raw() || !holds_markup(content) {
@@ -55,11 +85,14 @@ fn pieces(entry: &Entry, content: &str, mut put: impl FnMut(&str)) {
     } else {
         put("<![CDATA[\n");
         for (index, part) in content.split("]]>").enumerate() {
-            [if index == 0 { "" } else { "]]]]><![CDATA[>" }, part].into_iter().for_each(&mut put);
+            put(if index == 0 { "" } else { "]]]]><![CDATA[>" });
+            put(part);
         }
         put("\n]]>");
     }
-    ["\n</", tag, ">"].into_iter().for_each(put);
+    put("\n</");
+    put(tag);
+    put(">");
 }
 
 fn holds_markup(content: &str) -> bool {

@@ -1,18 +1,12 @@
-//! Token counts, and the cap on them.
+//! The cap on a prompt's tokens.
 
 use std::cmp::Reverse;
 
-use super::{Prompt, Runtime};
+use super::{Prompt, Runtime, TOKENIZER, Tokenizer};
 use crate::diagnostic::wording::{counted, grouped, quoted};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 
-pub const TOKENIZER: &str = "o200k_base";
 const LARGEST_SHOWN: usize = 5;
-
-/// The first call loads the vocabulary, which takes far longer than any render.
-pub fn tokens(text: &str) -> usize {
-    tiktoken::get_encoding(TOKENIZER).map_or(0, |encoding| encoding.count(text))
-}
 
 pub(super) fn verify(prompt: &Prompt, runtime: &Runtime, diagnostics: &mut Diagnostics) {
     let stated = prompt.settings.token_budget.as_ref().filter(|_| runtime.max_tokens.is_none());
@@ -21,7 +15,8 @@ pub(super) fn verify(prompt: &Prompt, runtime: &Runtime, diagnostics: &mut Diagn
     if prompt.text().len() <= budget {
         return;
     }
-    let total = tokens(prompt.text());
+    let Some(tokenizer) = diagnostics.ok_or_report(Tokenizer::load()) else { return };
+    let total = tokenizer.count(prompt.text());
     if total <= budget {
         return;
     }
@@ -35,7 +30,7 @@ pub(super) fn verify(prompt: &Prompt, runtime: &Runtime, diagnostics: &mut Diagn
     )
     .with_help("the largest entries:");
     let mut sizes: Vec<_> =
-        prompt.blocks.iter().map(|block| (tokens(prompt.text_of(block)), block)).collect();
+        prompt.blocks.iter().map(|block| (tokenizer.count(prompt.text_of(block)), block)).collect();
     sizes.sort_by_key(|(size, _)| Reverse(*size));
     for (size, block) in sizes.into_iter().take(LARGEST_SHOWN) {
         error = error.with_help(format!(

@@ -1,46 +1,25 @@
 //! The compiled prompt, with everything that went into it.
 
-use std::ops::Range;
-use std::sync::Arc;
+use foldhash::HashMap;
 
-use crate::config::{Entry, Separator, Settings};
-use crate::diagnostic::Diagnostics;
-use crate::load::{Root, Step};
+use super::{Absence, Block, Reason};
+use crate::config::{Separator, Settings};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::load::{Root, Stage, Step};
 use crate::merge::Slot;
-use crate::text::Text;
 
 #[derive(Debug, Default)]
 pub struct Prompt {
     /// With its final newline, unless it is empty.
     pub(super) text: String,
     pub blocks: Vec<Block>,
-    /// Every entry that any layer gave, with the reason for each that is not in the prompt.
+    /// Every entry that any layer gave, as the merge left it.
     pub slots: Vec<Slot>,
+    /// By slot: the entries that no layer dropped, and that are left out all the same.
+    pub(super) left_out: HashMap<usize, Absence>,
     pub steps: Vec<Step>,
     pub settings: Settings,
     pub warnings: Diagnostics,
-}
-
-/// An entry that is in the prompt.
-#[derive(Debug)]
-pub struct Block {
-    pub entry: Arc<Entry>,
-    pub slot: usize,
-    /// With files read and templates expanded.
-    pub content: Text,
-    /// Where it stands in the text.
-    pub range: Range<usize>,
-    /// What stands between it and the block before.
-    pub separator: Separator,
-    /// Plain text that the retired key puts first, whatever its position.
-    pub leads: bool,
-    pub uses_clock: bool,
-}
-
-impl Block {
-    pub fn name(&self) -> String {
-        self.entry.name(Some(&self.content))
-    }
 }
 
 impl Prompt {
@@ -68,6 +47,35 @@ impl Prompt {
             let ends = run.first().zip(run.last());
             (run, ends.map_or("", |(first, last)| &self.text[first.range.start..last.range.end]))
         })
+    }
+
+    /// The warning for a command that is about to hand over nothing.
+    pub fn emptiness(&self) -> Option<Diagnostic> {
+        self.text.is_empty().then(|| {
+            Diagnostic::warning(Code::EmptyPrompt, "the prompt is empty").with_help(
+                match self.slots.is_empty() {
+                    true => {
+                        "name a persona with --cfg, or write a base prompt in personas/default.md"
+                    }
+                    false => "`promptc explain` says why each entry is left out",
+                },
+            )
+        })
+    }
+
+    /// Why a slot is not in the prompt, if it is not.
+    pub fn absence_of(&self, slot: usize) -> Option<Absence> {
+        match &self.slots[slot].dropped {
+            Some(dropped) => {
+                Some(Absence { reason: Reason::Dropped(dropped.reason), by: dropped.by.clone() })
+            }
+            None => self.left_out.get(&slot).cloned(),
+        }
+    }
+
+    /// Whether a slot comes from a conversation.
+    pub fn is_stored(&self, slot: &Slot) -> bool {
+        self.steps[slot.step].stage == Stage::Stored
     }
 
     /// The root that gave a slot its text.

@@ -1,364 +1,274 @@
-//! Applying each step to the three lists.
+//! What each layer does to the three lists: remove, replace, add, patch.
 
-use std::mem::take;
 use std::sync::Arc;
 
-use foldhash::HashMap;
-
-use super::names::{EVERYTHING, NameIndex, PLAIN_TEXT};
-use super::{Absence, Joint, Reason, Slot};
-use crate::config::{Entry, List, Separator, Settings, Strategy, Update};
-use crate::diagnostic::wording::quoted;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics};
-use crate::limits;
-use crate::load::{Role, Stage, Step};
+use super::mistakes::Mistakes;
+use super::names::{EVERYTHING, PLAIN_TEXT};
+use super::slots::{Group, Slots};
+use super::{DropReason, Dropped, Protection, SeparatorRule, Slot};
+use crate::config::{Entry, Layer, List, Separator, Strategy, Update};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::load::{Role, Step};
 use crate::origin::{Located, Origin};
 use crate::text::Text;
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Merged {
     /// Every entry that any layer gave, dropped ones too.
     pub slots: Vec<Slot>,
     /// For each list, whether `dedup` is on.
     pub dedup: [bool; 3],
-    pub settings: Settings,
 }
 
 /// Folds the steps, then drops what matches `without`.
 pub fn merge(steps: &[Step], without: &[Located<Text>], diagnostics: &mut Diagnostics) -> Merged {
     let mut fold = Fold::default();
-    for (index, step) in steps.iter().enumerate() {
-        if step.stage == Stage::Stored && !fold.trusted {
-            fold.shelve_base(step);
-        }
-        (fold.step, fold.trusted) = (index, step.stage == Stage::Stored);
-        fold.apply(step);
+    for step in steps {
+        fold.apply(&step.layer, step.role, Protection::Enforced);
     }
-    (fold.step, fold.trusted) = (steps.len(), false);
-    for pattern in without {
-        if !fold.remove(pattern) {
-            let idle = Diagnostic { is_about_unused_flag: true, ..fold.matches_nothing(pattern) };
-            fold.diagnostics.push(idle);
-        }
-    }
-    diagnostics.add_all(&fold.diagnostics);
-    fold.merged
+    fold.finish(without, diagnostics)
 }
 
-/// Slots of one list that a later layer may drop wholesale. Each is taken out when looked at,
-/// so no slot is scanned twice. Some have been dropped already.
-#[derive(Default)]
-struct Pending {
-    all: Vec<usize>,
-    plain: Vec<usize>,
-    placeholders: Vec<usize>,
-    shelved: Vec<usize>,
-    first_rank: i64,
-    last_rank: i64,
-}
-
-#[derive(Default)]
-struct Fold {
-    merged: Merged,
-    diagnostics: Diagnostics,
-    pending: [Pending; 3],
-    /// The last slot that had each id.
-    by_id: HashMap<Text, usize>,
-    /// The last slot that each stated entry went into.
-    homes: HashMap<*const Entry, usize>,
-    names: NameIndex,
+#[derive(Clone, Default)]
+pub struct Fold {
+    slots: Slots,
+    dedup: [bool; 3],
+    /// The index of the current step, and how protection binds it.
     step: usize,
-    /// The step is a stored one, which replays as it is, whatever is protected.
-    trusted: bool,
-    suggestions_made: usize,
+    protection: Protection,
+    mistakes: Mistakes,
+    diagnostics: Diagnostics,
 }
 
 impl Fold {
-    fn apply(&mut self, step: &Step) {
-        let layer = &step.layer;
-        if let Some(settings) = layer.settings.as_ref().filter(|_| step.gives_settings) {
-            self.merged.settings.overlay(settings);
-        }
-        match step.role {
+    pub fn apply(&mut self, layer: &Layer, role: Role, protection: Protection) {
+        self.protection = protection;
+        match role {
             Role::SettingsOnly => {}
-            Role::ExtendedAgain => layer.updates.iter().for_each(|update| self.restore(update)),
+            Role::ExtendedAgain => {
+                for update in &layer.updates {
+                    self.restore(update);
+                }
+            }
+            // All of a layer's drops come before all of its entries.
             Role::First | Role::NamedAgain => {
+                // A file that is named again has already removed what it names.
+                let expects_matches = role == Role::First && protection != Protection::Waived;
                 for pattern in &layer.remove {
-                    // A file named again has already removed what it names.
-                    if !self.remove(pattern) && step.role == Role::First && !self.trusted {
-                        let warning = self.matches_nothing(pattern);
-                        self.diagnostics.push(warning);
+                    if !self.remove(pattern) && expects_matches {
+                        self.diagnostics.push(self.mistakes.matches_nothing(pattern, &self.slots));
                     }
                 }
-                layer.updates.iter().for_each(|update| self.clear_for(update));
-                layer.updates.iter().for_each(|update| self.add_entries(update));
-            }
-        }
-    }
-
-    /// Drops what an update's strategy drops. All of a layer's drops precede all of its entries.
-    fn clear_for(&mut self, update: &Update) {
-        let list = update.list as usize;
-        self.discard_placeholders(update);
-        if let Some(dedup) = update.dedup {
-            self.merged.dedup[list] = dedup;
-        }
-        if *update.strategy == Strategy::Replace {
-            let by = &update.strategy.origin;
-            let all = take(&mut self.pending[list].all);
-            self.pending[list].all = self.drop_all(all, Reason::Replaced, by);
-            self.release_shelved(list, Reason::Replaced, |_| true);
-        }
-    }
-
-    fn add_entries(&mut self, update: &Update) {
-        let pending = &mut self.pending[update.list as usize];
-        let count = i64::try_from(update.entries.len()).unwrap_or(0);
-        let follows = *update.strategy == Strategy::Prepend;
-        let first_rank = if follows {
-            pending.first_rank -= count;
-            pending.first_rank
-        } else {
-            pending.last_rank += count;
-            pending.last_rank - count
-        };
-        let joint = Joint { separator: update.separator, follows, turn: self.step };
-        for (rank, entry) in (first_rank..).zip(&update.entries) {
-            if *update.strategy == Strategy::Swap {
-                self.swap(update, entry, rank, joint);
-            } else {
-                self.place(update, entry, rank, joint);
-            }
-        }
-    }
-
-    fn swap(&mut self, update: &Update, entry: &Arc<Entry>, rank: i64, joint: Joint) {
-        let plain = take(&mut self.pending[update.list as usize].plain);
-        let slots = &self.merged.slots;
-        let droppable = plain.iter().map(|&index| &slots[index]).filter(|slot| self.may_drop(slot));
-        let first = droppable.min_by_key(|slot| slot.rank);
-        let (rank, position, turn) = first.map_or((rank, None, joint.turn), |first| {
-            (first.rank, first.entry.fields.position, first.joint.turn)
-        });
-        self.drop_all(plain, Reason::Swapped, &entry.origin);
-
-        let index = self.push(update, entry, rank, Joint { turn, ..joint });
-        if position.is_some() {
-            Arc::make_mut(&mut self.merged.slots[index].entry).fields.position = position;
-        }
-    }
-
-    /// Adds an entry, or patches the one that has its id.
-    fn place(&mut self, update: &Update, entry: &Arc<Entry>, rank: i64, joint: Joint) {
-        match self.holder_of_id(entry) {
-            Some(index) if self.must_wait_for_rendering(index, entry) => {
-                let added = self.push(update, entry, rank, joint);
-                self.merged.slots[added].rival = Some(index);
-                self.by_id.extend(entry.fields.id.clone().map(|id| (id, index)));
-            }
-            Some(index) => self.patch(index, entry),
-            None if !entry.has_text() => {
-                let error = self.patches_nothing(entry);
-                self.diagnostics.push(error);
-            }
-            None if self.home_of(entry).is_some_and(|home| self.merged.slots[home].is_live()) => {}
-            None => _ = self.push(update, entry, rank, joint),
-        }
-    }
-
-    fn must_wait_for_rendering(&self, index: usize, entry: &Entry) -> bool {
-        let held = &self.merged.slots[index];
-        let looks_like_breach =
-            held.entry.is_locked() || (held.entry.is_protected() && entry.when().is_some());
-        held.stored && !self.trusted && entry.has_text() && looks_like_breach
-    }
-
-    fn patch(&mut self, index: usize, entry: &Arc<Entry>) {
-        let outcome = self.merged.slots[index].patch(entry, self.step, self.trusted);
-        self.diagnostics.ok_or_report(outcome);
-        self.homes.insert(Arc::as_ptr(entry), index);
-        self.names.note_patch(index);
-    }
-
-    /// `extends` reached a file that is in the stack: brings back what a `replace` took from it.
-    fn restore(&mut self, update: &Update) {
-        for entry in &update.entries {
-            let slots = &self.merged.slots;
-            let is_restorable =
-                |home: &usize| slots[*home].reason().is_some_and(Reason::is_restorable);
-            let Some(home) = self.home_of(entry).filter(is_restorable) else { continue };
-            self.discard_placeholders(update);
-            match self.holder_of_id(entry) {
-                Some(index) if self.merged.slots[index].restores == Some(home) => {
-                    self.patch(index, entry)
+                for update in &layer.updates {
+                    self.make_room_for(update);
                 }
-                // A later layer has given the id other text, and that holds.
-                Some(_) => {}
-                None if entry.has_text() => {
-                    let pending = &mut self.pending[update.list as usize];
-                    let rank = pending.last_rank;
-                    pending.last_rank += 1;
-                    let was_prepended = *update.strategy == Strategy::Prepend;
-                    let separator =
-                        if was_prepended { Separator::Paragraph } else { update.separator };
-                    let index = self.push(
-                        update,
-                        entry,
-                        rank,
-                        Joint { separator, follows: false, turn: self.step },
-                    );
-                    self.merged.slots[index].restores = Some(home);
+                for update in &layer.updates {
+                    self.add_entries(update);
                 }
-                None => {}
             }
         }
+        self.step += 1;
     }
 
-    fn push(&mut self, update: &Update, entry: &Arc<Entry>, rank: i64, joint: Joint) -> usize {
-        let index = self.merged.slots.len();
-        let pending = &mut self.pending[update.list as usize];
-        pending.all.push(index);
-        pending.plain.extend(entry.is_plain().then_some(index));
-        pending.placeholders.extend(update.placeholder.then_some(index));
-        self.by_id.extend(entry.fields.id.clone().map(|id| (id, index)));
-        if let Some(earlier) = self.homes.insert(Arc::as_ptr(entry), index) {
-            self.merged.slots[earlier].hidden = true;
+    pub fn finish(mut self, without: &[Located<Text>], diagnostics: &mut Diagnostics) -> Merged {
+        self.protection = Protection::Enforced;
+        for pattern in without {
+            if !self.remove(pattern) {
+                let warning = self.mistakes.matches_nothing(pattern, &self.slots);
+                self.diagnostics.push(Diagnostic { is_about_unused_flag: true, ..warning });
+            }
         }
-        self.merged.slots.push(Slot {
-            entry: Arc::clone(entry),
-            parts: Vec::new(),
-            list: update.list,
-            rank,
-            joint,
-            step: self.step,
-            text_step: self.step,
-            stored: self.trusted,
-            absence: None,
-            hidden: false,
-            restores: None,
-            rival: None,
-        });
-        index
+        diagnostics.add_all(&self.diagnostics);
+        Merged { slots: self.slots.all, dedup: self.dedup }
     }
 
     /// Drops what a pattern matches. False if it is a name that matches nothing.
     fn remove(&mut self, pattern: &Located<Text>) -> bool {
         let by = &pattern.origin;
-        if &***pattern == EVERYTHING {
-            for list in List::ALL.map(|list| list as usize) {
-                let all = take(&mut self.pending[list].all);
-                self.pending[list].all = self.drop_all(all, Reason::Removed, by);
+        if pattern.as_str() == EVERYTHING {
+            for list in List::ALL {
+                self.drop_group(list, Group::All, DropReason::Removed, by);
             }
             return true;
         }
-        let mut found = self.names.find(pattern, &self.merged.slots);
-        if &***pattern == PLAIN_TEXT {
-            for list in List::ALL.map(|list| list as usize) {
-                found.append(&mut self.pending[list].plain);
-                if !self.trusted {
-                    self.release_shelved(list, Reason::RemovedAsText, Entry::is_plain);
+        let named = self.slots.named(pattern);
+        if pattern.as_str() == PLAIN_TEXT {
+            for list in List::ALL {
+                self.drop_group(list, Group::Plain, DropReason::RemovedAsText, by);
+            }
+            self.drop_each(named, DropReason::RemovedAsText, by);
+            return true;
+        }
+        let (is_wildcard, matched) = (pattern.contains('*'), !named.is_empty());
+        let survivors = self.drop_each(named, DropReason::Removed, by);
+        // A wildcard passes over protected entries, but to name one is an error.
+        for index in survivors.into_iter().filter(|_| !is_wildcard) {
+            self.diagnostics.push(self.slots.all[index].refusal("removed", by));
+        }
+        matched || is_wildcard
+    }
+
+    fn make_room_for(&mut self, update: &Update) {
+        self.discard_placeholders(update);
+        if let Some(dedup) = update.dedup {
+            self.dedup[update.list as usize] = dedup;
+        }
+        if *update.strategy == Strategy::Replace {
+            self.drop_group(update.list, Group::All, DropReason::Replaced, &update.strategy.origin);
+        }
+    }
+
+    fn add_entries(&mut self, update: &Update) {
+        let is_prepended = *update.strategy == Strategy::Prepend;
+        let first_rank = self.slots.new_ranks(update.list, update.entries.len(), is_prepended);
+        let rule =
+            SeparatorRule { separator: update.separator, is_after: is_prepended, step: self.step };
+        for (rank, entry) in (first_rank..).zip(&update.entries) {
+            if *update.strategy == Strategy::Swap {
+                self.swap_plain_text(update, entry, rank, rule);
+            } else {
+                self.add_or_patch(update, entry, rank, rule);
+            }
+        }
+    }
+
+    /// A string drops the earlier plain text, and stands where the first of it stood.
+    fn swap_plain_text(
+        &mut self,
+        update: &Update,
+        entry: &Arc<Entry>,
+        rank: i64,
+        rule: SeparatorRule,
+    ) {
+        let mut plain = self.slots.take_group(update.list, Group::Plain);
+        plain.retain(|&index| self.slots.all[index].is_live());
+        self.drop_each(plain.clone(), DropReason::Swapped, &entry.origin);
+        let swapped =
+            plain.iter().map(|&index| &self.slots.all[index]).filter(|slot| !slot.is_live());
+        let (rank, position, rule) = match swapped.min_by_key(|slot| slot.rank) {
+            Some(first) => (
+                first.rank,
+                first.entry.fields.position,
+                SeparatorRule { step: first.separator.step, ..rule },
+            ),
+            None => (rank, None, rule),
+        };
+        let slot = self.slots.push(update, entry, rank, rule, self.step);
+        if position.is_some() {
+            Arc::make_mut(&mut slot.entry).fields.position = position;
+        }
+    }
+
+    fn add_or_patch(
+        &mut self,
+        update: &Update,
+        entry: &Arc<Entry>,
+        rank: i64,
+        rule: SeparatorRule,
+    ) {
+        let is_there = |index: usize| self.slots.all[index].is_live();
+        match self.slots.holder_of_id(entry) {
+            Some(index) if !self.is_deferred(index, entry) => self.patch(index, entry),
+            None if !entry.has_text() => {
+                self.diagnostics.push(self.mistakes.patches_nothing(entry, &self.slots))
+            }
+            None if self.slots.last_with_entry(entry).is_some_and(is_there) => {}
+            _ => _ = self.slots.push(update, entry, rank, rule, self.step),
+        }
+    }
+
+    fn is_deferred(&self, index: usize, entry: &Entry) -> bool {
+        matches!(self.protection, Protection::Deferred { slots } if index < slots)
+            && self.slots.all[index].seems_rewritten_by(entry)
+    }
+
+    fn patch(&mut self, index: usize, entry: &Arc<Entry>) {
+        self.diagnostics.ok_or_report(self.slots.patch(index, entry, self.step, self.protection));
+    }
+
+    /// `extends` reached a file that is in the stack: brings back what a `replace` took from it.
+    fn restore(&mut self, update: &Update) {
+        for entry in &update.entries {
+            let Some(earlier) = self.slots.last_with_entry(entry) else { continue };
+            let dropped = self.slots.all[earlier].dropped.as_ref();
+            if !dropped.is_some_and(|dropped| dropped.reason.is_restorable()) {
+                continue;
+            }
+            self.discard_placeholders(update);
+            match self.slots.holder_of_id(entry) {
+                // The entry that this one patched has just come back.
+                Some(index) if self.slots.all[index].restores == Some(earlier) => {
+                    self.patch(index, entry)
                 }
+                None if entry.has_text() => {
+                    let was_prepended = *update.strategy == Strategy::Prepend;
+                    let separator =
+                        if was_prepended { Separator::Paragraph } else { update.separator };
+                    let rule = SeparatorRule { separator, is_after: false, step: self.step };
+                    let rank = self.slots.new_ranks(update.list, 1, false);
+                    self.slots.push(update, entry, rank, rule, self.step).restores = Some(earlier);
+                }
+                // A later layer has given the id other text, and that holds.
+                _ => {}
             }
-            self.drop_all(found, Reason::RemovedAsText, by);
-            return true;
         }
-        let (is_name, matched) = (!pattern.contains('*'), !found.is_empty());
-        for survivor in self.drop_all(found, Reason::Removed, by).into_iter().filter(|_| is_name) {
-            self.diagnostics.push(self.merged.slots[survivor].refusal("removed", by));
-        }
-        matched || !is_name
     }
 
+    /// Drops the placeholders of earlier layers.
     fn discard_placeholders(&mut self, update: &Update) {
-        let mut earlier = take(&mut self.pending[update.list as usize].placeholders);
-        let own =
-            earlier.extract_if(.., |index| self.merged.slots[*index].step == self.step).collect();
-        self.pending[update.list as usize].placeholders = own;
-        self.drop_all(earlier, Reason::Discarded, &update.key.origin);
+        let all = self.slots.take_group(update.list, Group::Placeholders);
+        let (own, earlier) =
+            all.into_iter().partition(|&index| self.slots.all[index].step == self.step);
+        self.slots.return_to_group(update.list, Group::Placeholders, own);
+        self.drop_each(earlier, DropReason::Discarded, &update.key.origin);
     }
 
-    fn may_drop(&self, slot: &Slot) -> bool {
-        slot.is_live() && (self.trusted || !slot.entry.is_protected())
+    fn drop_group(&mut self, list: List, group: Group, reason: DropReason, by: &Origin) {
+        let members = self.slots.take_group(list, group);
+        let survivors = self.drop_each(members, reason, by);
+        // A later layer whose protection is waived may still replace these.
+        if matches!(group, Group::All) {
+            self.slots.return_to_group(list, group, survivors);
+        }
     }
 
     /// Returns the slots that survive because they are protected.
-    fn drop_all(&mut self, mut indices: Vec<usize>, reason: Reason, by: &Origin) -> Vec<usize> {
-        for &index in &indices {
-            if self.may_drop(&self.merged.slots[index]) {
-                let absence = Absence { reason, by: by.clone(), step: Some(self.step) };
-                self.merged.slots[index].absence = Some(Box::new(absence));
-            }
+    fn drop_each(&mut self, indices: Vec<usize>, reason: DropReason, by: &Origin) -> Vec<usize> {
+        if indices.is_empty() {
+            return indices;
         }
-        indices.retain(|&index| self.merged.slots[index].is_live());
-        indices
-    }
-
-    /// A conversation takes the place of the base's entries, whose files stay in the stack.
-    fn shelve_base(&mut self, first_stored: &Step) {
-        let by = first_stored.layer.source.at(0..0);
-        for (index, slot) in self.merged.slots.iter_mut().enumerate() {
-            slot.hidden = true;
-            if slot.is_live() {
-                slot.leave_out(Reason::Shelved, &by);
-                self.pending[slot.list as usize].shelved.push(index);
-            }
-        }
-        self.merged.dedup = [false; 3];
-    }
-
-    /// Lets shelved entries count as dropped for `reason`, so that `extends` can bring them back.
-    fn release_shelved(&mut self, list: usize, reason: Reason, applies: fn(&Entry) -> bool) {
-        let slots = &mut self.merged.slots;
-        self.pending[list].shelved.retain(|&index| {
-            let slot = &mut slots[index];
-            let released = slot.absence.as_mut().filter(|_| applies(&slot.entry));
-            released.map(|absence| absence.reason = reason).is_none()
-        });
-    }
-
-    fn home_of(&self, entry: &Arc<Entry>) -> Option<usize> {
-        self.homes.get(&Arc::as_ptr(entry)).copied()
-    }
-
-    fn holder_of_id(&self, entry: &Entry) -> Option<usize> {
-        self.by_id.get(entry.id()?).copied().filter(|&index| self.merged.slots[index].is_live())
-    }
-
-    fn patches_nothing(&mut self, patch: &Entry) -> Diagnostic {
-        let id = patch.id().unwrap_or_default();
-        let error = Diagnostic::error(
-            Code::NothingToPatch,
-            format!("no earlier entry has the id {}", quoted(id)),
+        self.slots.drop_each(
+            indices,
+            &Dropped { reason, by: by.clone(), step: self.step },
+            self.protection,
         )
-        .at(&patch.origin, "a patch with nothing to patch");
-        let last =
-            self.by_id.get(id).map(|&index| &self.merged.slots[index]).filter(|slot| !slot.hidden);
-        let error = match last.and_then(|slot| slot.absence.as_ref()) {
-            Some(absence) => error.at(&absence.by, "it was dropped here"),
-            None => self.suggest(error, id, true),
-        };
-        error.with_help("to add a new entry instead, give it `content`")
+    }
+}
+
+/// For a caller that starts the lists over halfway.
+impl Fold {
+    pub fn slots(&self) -> &[Slot] {
+        &self.slots.all
     }
 
-    fn matches_nothing(&mut self, pattern: &Located<Text>) -> Diagnostic {
-        let warning = Diagnostic::warning(
-            Code::NothingToRemove,
-            format!("{} matches no entry", quoted(pattern)),
-        )
-        .at(&pattern.origin, "no id, tag or title is this");
-        self.suggest(warning, pattern, false).with_help("`promptc explain` names every entry")
-    }
-
-    fn suggest(&mut self, diagnostic: Diagnostic, typed: &str, ids_only: bool) -> Diagnostic {
-        self.suggestions_made += 1;
-        if self.suggestions_made > limits::SUGGESTIONS {
-            return diagnostic;
+    /// Empties the lists, and returns the slots that were live. Their files still count as applied,
+    /// so extending one again adds nothing.
+    pub fn set_all_aside(&mut self, by: &Origin) -> Vec<usize> {
+        let live: Vec<usize> =
+            (0..self.slots.all.len()).filter(|&index| self.slots.all[index].is_live()).collect();
+        let dropped = Dropped { reason: DropReason::SetAside, by: by.clone(), step: self.step };
+        self.slots.drop_each(live.clone(), &dropped, Protection::Waived);
+        for slot in &mut self.slots.all {
+            slot.is_superseded = true;
         }
-        let live = self.merged.slots.iter().filter(|slot| slot.is_live());
-        match ids_only {
-            true => diagnostic.suggest(typed, live.filter_map(|slot| slot.entry.id())),
-            false => diagnostic
-                .suggest(typed, live.flat_map(|slot| slot.entry.names()).map(|name| &**name)),
+        self.dedup = [false; 3];
+        live
+    }
+
+    /// Lets extending its file again bring back a slot that was set aside.
+    pub fn allow_restoring(&mut self, index: usize) {
+        if let Some(dropped) = &mut self.slots.all[index].dropped {
+            dropped.reason = DropReason::Replaced;
         }
     }
 }

@@ -1,10 +1,15 @@
-//! A pure fold of layers. It decides what a repeat means, and records what it dropped and why.
+//! A pure fold of layers into slots, which record what was dropped and why. Start with `fold.rs`.
 
 mod fold;
+mod mistakes;
 mod names;
-mod patch;
+mod protection;
 mod slot;
+mod slots;
+#[cfg(test)]
+mod tests;
 
-pub use fold::{Merged, merge};
+pub use fold::{Fold, Merged, merge};
 pub use names::{PLAIN_TEXT, matches, matches_name};
-pub use slot::{Absence, Joint, Reason, Slot};
+pub use protection::Protection;
+pub use slot::{DropReason, Dropped, SeparatorRule, Slot};

@@ -30,7 +30,7 @@ pub fn matches_name(pattern: &str, name: &str) -> bool {
 
 /// Keeps many patterns over many entries from being quadratic. It is filled only when asked,
 /// so a prompt with no `remove` pays nothing.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct NameIndex {
     slots_by_name: BTreeMap<Text, Vec<usize>>,
     indexed: usize,
@@ -70,7 +70,9 @@ impl NameIndex {
                 found.extend_from_slice(indices);
             }
         }
-        spent.iter().for_each(|name| _ = self.slots_by_name.remove(name));
+        for name in &spent {
+            self.slots_by_name.remove(name);
+        }
         found
     }
 }

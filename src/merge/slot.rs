@@ -1,4 +1,4 @@
-//! One place in the merged lists, and the story of the entry in it.
+//! One place in the merged lists, and what happened to the entry in it.
 
 use std::sync::Arc;
 
@@ -14,100 +14,78 @@ pub struct Slot {
     pub list: List,
     /// Its order within its list.
     pub rank: i64,
-    pub joint: Joint,
+    pub separator: SeparatorRule,
     /// The index of the step that made it, and of the one that last gave it text.
     pub step: usize,
     pub text_step: usize,
-    /// Whether it comes from a conversation.
-    pub stored: bool,
-    pub absence: Option<Box<Absence>>,
-    /// Of no interest to users: its entry lives on in a later slot, or a conversation stands in.
-    pub hidden: bool,
+    pub dropped: Option<Box<Dropped>>,
+    /// Other slots stand for its entry now, so views leave it out altogether.
+    pub is_superseded: bool,
+    /// It is protected, and a patch has given it new text since. That text may not come out blank.
+    pub must_have_text: bool,
     /// The dropped slot that it brings back.
     pub(super) restores: Option<usize>,
-    /// A protected stored entry with the same id. Only once both are rendered can it be told
-    /// whether this one restates it or tries to change it.
-    pub rival: Option<usize>,
 }
 
 /// A separator, and which side of the entry it stands on.
 #[derive(Clone, Copy, Debug)]
-pub struct Joint {
+pub struct SeparatorRule {
     pub separator: Separator,
-    pub follows: bool,
-    /// Of two joints that meet, the later layer's holds.
-    pub turn: usize,
+    /// True for a prepended entry.
+    pub is_after: bool,
+    /// The index of the step that stated it.
+    pub step: usize,
+}
+
+impl SeparatorRule {
+    /// What stands between two neighbours. If both set it, the later layer wins.
+    pub fn between(first: SeparatorRule, second: SeparatorRule) -> Separator {
+        match (first.is_after, !second.is_after) {
+            (true, true) if first.step > second.step => first.separator,
+            (_, true) => second.separator,
+            (true, false) => first.separator,
+            (false, false) => Separator::Paragraph,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
-pub struct Absence {
-    pub reason: Reason,
+pub struct Dropped {
+    pub reason: DropReason,
     pub by: Origin,
-    /// The step that dropped it, if a step did.
-    pub step: Option<usize>,
+    /// The index of the step that dropped it.
+    pub step: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reason {
+pub enum DropReason {
     Replaced,
     /// By a bare string.
     Swapped,
     Removed,
     /// By the pattern `text.*`, which is what `migrate` turns a `replace` into.
     RemovedAsText,
+    /// It was a placeholder.
     Discarded,
-    /// A base entry, whose place a conversation takes.
-    Shelved,
-    Condition,
-    Duplicate,
-    Empty,
+    /// By the caller of the fold, and not by a layer.
+    SetAside,
 }
 
-impl Reason {
-    /// Whether reaching the entry's file again brings it back.
+impl DropReason {
+    /// Whether extending the entry's file again brings it back.
     pub(super) fn is_restorable(self) -> bool {
-        matches!(self, Reason::Replaced | Reason::RemovedAsText)
-    }
-
-    /// Whether the entry left itself out, and no layer dropped it.
-    pub fn is_own(self) -> bool {
-        matches!(self, Reason::Condition | Reason::Empty)
-    }
-
-    pub fn status(self) -> &'static str {
-        match self {
-            Reason::Replaced | Reason::Swapped | Reason::Shelved => "replaced",
-            Reason::Removed | Reason::RemovedAsText => "removed",
-            Reason::Discarded => "discarded",
-            Reason::Condition => "condition",
-            Reason::Duplicate => "duplicate",
-            Reason::Empty => "empty",
-        }
+        matches!(self, DropReason::Replaced | DropReason::RemovedAsText)
     }
 }
 
 impl Slot {
+    /// Whether no layer has dropped it.
     pub fn is_live(&self) -> bool {
-        self.absence.is_none()
-    }
-
-    pub fn reason(&self) -> Option<Reason> {
-        self.absence.as_ref().map(|absence| absence.reason)
+        self.dropped.is_none()
     }
 
     /// Every entry that went into it, in order.
     pub fn history(&self) -> &[Arc<Entry>] {
         if self.parts.is_empty() { std::slice::from_ref(&self.entry) } else { &self.parts }
-    }
-
-    /// Where it was given the protection that it has.
-    pub fn protected_at(&self) -> &Origin {
-        let locked = self.entry.is_locked();
-        let protects = |part: &&Arc<Entry>| part.is_protected() && part.is_locked() == locked;
-        &self.history().iter().find(protects).unwrap_or(&self.entry).origin
-    }
-
-    pub fn leave_out(&mut self, reason: Reason, by: &Origin) {
-        self.absence = Some(Box::new(Absence { reason, by: by.clone(), step: None }));
     }
 }

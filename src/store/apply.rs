@@ -108,9 +108,9 @@ fn delta(stored: &Conversation, before: &Prompt, wanted: &Prompt) -> Result<Json
         .iter()
         .map(|block| (block.slot, before.text_of(block), block.entry.position()))
         .collect();
-    let shift = wanted.slots.iter().position(|slot| slot.stored).unwrap_or(0);
+    let shift = wanted.slots.iter().position(|slot| wanted.is_stored(slot)).unwrap_or(0);
     let is_held = |block: &Block| {
-        wanted.slots[block.slot].stored
+        wanted.is_stored(&wanted.slots[block.slot])
             && held.contains(&(block.slot - shift, wanted.text_of(block), block.entry.position()))
     };
     let dedups = stored

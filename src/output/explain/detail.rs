@@ -2,7 +2,7 @@
 
 use anstyle::Style;
 
-use super::Row;
+use super::rows::Row;
 use crate::compose::{Prompt, TOKENIZER};
 use crate::config::{Body, Entry};
 use crate::diagnostic::wording::counted;
@@ -12,7 +12,7 @@ use crate::output::{Page, style};
 pub(super) fn write(page: &mut Page, prompt: &Prompt, row: &Row<'_>) {
     let entry = &row.slot.entry;
     let mut facts = vec![row.status().to_owned(), format!("position {}", entry.position())];
-    if row.slot.is_live() {
+    if row.is_included() {
         facts.push(counted(row.bytes(), "byte"));
         facts.push(format!("{} ({TOKENIZER})", counted(row.tokens, "token")));
     }
@@ -39,10 +39,10 @@ pub(super) fn write(page: &mut Page, prompt: &Prompt, row: &Row<'_>) {
     if let Some(Body::File(path)) = &entry.fields.body {
         fact("read from", path);
     }
-    if let Some(when) = entry.when().filter(|_| row.slot.is_live()) {
+    if let Some(when) = entry.when().filter(|_| row.is_included()) {
         fact("on while", when);
     }
-    if let Some((why, by)) = row.absence() {
+    if let Some((why, by)) = row.why_absent() {
         fact(&why, &by.to_string());
     }
     quote(page, style::PLAIN, row.text);

@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::detail::stated_fields;
-use super::{Explanation, Row};
-use crate::compose::{TOKENIZER, tokens};
+use super::rows::{Explanation, Row};
+use crate::compose::TOKENIZER;
 use crate::load::Role;
 use crate::output::json::{Place, VERSION, document};
 
@@ -61,7 +61,7 @@ impl Explanation<'_> {
         document(&Whole {
             version: VERSION,
             bytes: self.prompt.text().len(),
-            tokens: tokens(self.prompt.text()),
+            tokens: self.tokens,
             tokenizer: TOKENIZER,
             layers: layers.collect(),
             entries: self.rows.iter().map(|row| entry(row, self.is_chosen)).collect(),
@@ -80,7 +80,7 @@ fn entry<'a>(row: &'a Row<'_>, in_full: bool) -> Entry<'a> {
         bytes: row.bytes(),
         tokens: row.tokens,
         when: slot.entry.when().map(|when| when.trim()),
-        cause: slot.absence.as_ref().map(|absence| (&absence.by).into()),
+        cause: row.absence.as_ref().map(|absence| (&absence.by).into()),
         history: history
             .iter()
             .map(|part| Touch { source: (&part.origin).into(), fields: stated_fields(part) })

@@ -1,7 +1,7 @@
 //! The layers in the order that they applied, as a tree that grows both ways: what a file extends
 //! stands above it, and what it extends `after` below.
 
-use super::shared_folder;
+use super::rows::shared_folder;
 use crate::diagnostic::wording::counted;
 use crate::load::{Role, Root, Stage, Step};
 use crate::output::{Page, cell, style, width_of};

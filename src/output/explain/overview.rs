@@ -1,7 +1,7 @@
 //! A row for each entry, then the reason for each that is missing.
 
-use super::{Explanation, Row, shared_folder};
-use crate::compose::{TOKENIZER, tokens};
+use super::rows::{Explanation, Row, shared_folder};
+use crate::compose::TOKENIZER;
 use crate::diagnostic::wording::{counted, grouped};
 use crate::output::{Page, cell, style, width_of};
 
@@ -20,7 +20,7 @@ pub(super) fn write(page: &mut Page, explanation: &Explanation<'_>) {
         "{}, {}, {}",
         counted(included.len(), "entry"),
         counted(prompt.text().len(), "byte"),
-        counted(tokens(prompt.text()), "token")
+        counted(explanation.tokens, "token")
     );
     page.gap().put(style::STRONG, &total);
     page.line(style::FAINT, &format!(" ({TOKENIZER}; elsewhere, an estimate)"));
@@ -29,7 +29,7 @@ pub(super) fn write(page: &mut Page, explanation: &Explanation<'_>) {
         page.gap().line(style::STRONG, "Not in the prompt");
     }
     for row in missing {
-        let Some((why, by)) = row.absence() else { continue };
+        let Some((why, by)) = row.why_absent() else { continue };
         let source = row.slot.entry.origin.to_string();
         let room = page.look.width.saturating_sub(4 + width_of(&source)).max(NAME_FLOOR);
         page.plain("  ").plain(&cell(&row.name, width_of(&row.name).min(room), false));

@@ -2,26 +2,38 @@
 
 use std::sync::Arc;
 
+use foldhash::HashMap;
+
 use super::runtime::{Evaluator, as_template};
-use super::{Block, Mode, Runtime, block};
+use super::{Absence, Block, Mode, Reason, Runtime, block};
 use crate::config::{Body, Entry, HistoryName, Separator, Settings};
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 
 use crate::load::Session;
-use crate::merge::{Reason, Slot};
+use crate::merge::Slot;
 use crate::origin::Located;
 use crate::text::Text;
 
-/// A block for each slot that has something to say. The others get their reason.
+pub(super) struct Filled {
+    /// One for each slot that has something to say.
+    pub blocks: Vec<Block>,
+    pub left_out: HashMap<usize, Absence>,
+}
+
+enum Content {
+    Text(Text),
+    Absent(Absence),
+}
+
 pub(super) fn fill(
-    order: Vec<(usize, bool)>,
-    slots: &mut [Slot],
+    order: &[(usize, bool)],
+    slots: &[Slot],
     settings: &Settings,
     runtime: &Runtime,
     session: &Session<'_>,
     diagnostics: &mut Diagnostics,
-) -> Result<Vec<Block>, Diagnostics> {
+) -> Result<Filled, Diagnostics> {
     let entries = || order.iter().map(|(index, _)| &slots[*index].entry);
     let evaluates = entries().any(|entry| entry.is_template() || entry.when().is_some());
     let is_needed = evaluates || !runtime.vars.is_empty() || !settings.inputs.is_empty();
@@ -32,22 +44,25 @@ pub(super) fn fill(
         filler.warn_of_unused_flags(entries());
     }
 
-    let mut blocks = Vec::with_capacity(order.len());
-    for (index, leads) in order {
-        let slot = &mut slots[index];
-        let outcome = filler.content_of(slot);
+    let (mut blocks, mut left_out) = (Vec::with_capacity(order.len()), HashMap::default());
+    for &(slot, leads) in order {
+        let outcome = filler.content_of(&slots[slot]);
         let uses_clock = filler.evaluator.as_ref().is_some_and(Evaluator::take_clock_use);
-        if let Some(Some(content)) = filler.diagnostics.ok_or_report(outcome) {
-            let (entry, separator) = (Arc::clone(&slot.entry), Separator::Paragraph);
-            blocks.push(Block {
-                entry,
-                slot: index,
-                content,
-                range: 0..0,
-                separator,
-                leads,
-                uses_clock,
-            });
+        match filler.diagnostics.ok_or_report(outcome) {
+            Some(Content::Text(content)) => {
+                let (entry, separator) = (Arc::clone(&slots[slot].entry), Separator::Paragraph);
+                blocks.push(Block {
+                    entry,
+                    slot,
+                    content,
+                    range: 0..0,
+                    separator,
+                    leads,
+                    uses_clock,
+                });
+            }
+            Some(Content::Absent(absence)) => _ = left_out.insert(slot, absence),
+            None => {}
         }
         if session.is_over_limit() || filler.evaluator.as_ref().is_some_and(Evaluator::is_exhausted)
         {
@@ -55,7 +70,7 @@ pub(super) fn fill(
         }
     }
     diagnostics.stop_on_error()?;
-    Ok(blocks)
+    Ok(Filled { blocks, left_out })
 }
 
 struct Filler<'a> {
@@ -68,30 +83,29 @@ struct Filler<'a> {
 }
 
 impl Filler<'_> {
-    fn content_of(&mut self, slot: &mut Slot) -> Result<Option<Text>> {
-        let entry = Arc::clone(&slot.entry);
+    fn content_of(&mut self, slot: &Slot) -> Result<Content> {
+        let entry = &slot.entry;
         if let (Some(when), Some(evaluator)) = (entry.when(), &mut self.evaluator)
             && !evaluator.holds(when)?
         {
-            slot.leave_out(Reason::Condition, &when.origin);
-            return Ok(None);
+            return Ok(Content::Absent(Absence {
+                reason: Reason::Condition,
+                by: when.origin.clone(),
+            }));
         }
-        let generated = entry.fields.generated.as_deref().map(|name| self.generated(name, &entry));
+        let generated = entry.fields.generated.as_deref().map(|name| self.generated(name, entry));
         let content = match generated.transpose()?.flatten() {
             Some(version) => version,
-            None => self.own_text(&entry)?,
+            None => self.own_text(entry)?,
         };
         if !content.is_blank() {
-            return Ok(Some(content));
+            return Ok(Content::Text(content));
         }
-        let mut since_protected =
-            slot.history().iter().skip_while(|part| !part.is_protected()).skip(1);
-        if since_protected.any(|patch| patch.has_text() || patch.is_template()) && !slot.stored {
+        if slot.must_have_text {
             let last = slot.history().last().map_or(&entry.origin, |patch| &patch.origin);
             return Err(slot.refusal("emptied", last));
         }
-        slot.leave_out(Reason::Empty, &entry.origin);
-        Ok(None)
+        Ok(Content::Absent(Absence { reason: Reason::Empty, by: entry.origin.clone() }))
     }
 
     fn own_text(&mut self, entry: &Entry) -> Result<Text> {
@@ -141,9 +155,7 @@ impl Filler<'_> {
             Err(_) if mode == Mode::Sampled => return Ok(None),
             outcome => outcome.map_err(located)?,
         }
-        history
-            .damage(history.latest().map_or(0, |latest| latest.line))
-            .for_each(|torn| self.diagnostics.push(torn));
+        self.diagnostics.extend(history.damage(history.latest().map_or(0, |latest| latest.line)));
         let version = match (wanted.version, history.latest()) {
             (Some(number), Some(_)) => Some(history.version(number).map_err(located)?),
             (_, latest) => latest,

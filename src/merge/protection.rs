@@ -8,16 +8,37 @@ use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::origin::Origin;
 
+/// How far `locked` and `required` bind a layer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Protection {
+    #[default]
+    Enforced,
+    /// The layer may patch and drop anything.
+    Waived,
+    /// Enforced, but an entry that seems to rewrite one of the first `slots` is added beside it. The
+    /// caller compares the two once both are rendered, as they may say the same.
+    Deferred { slots: usize },
+}
+
 impl Slot {
-    /// Applies a later layer's entry with the same id. Stored layers are data, and are `trusted`.
-    pub(super) fn patch(&mut self, patch: &Arc<Entry>, step: usize, trusted: bool) -> Result<()> {
+    /// Applies a later layer's entry with the same id.
+    pub(super) fn patch(
+        &mut self,
+        patch: &Arc<Entry>,
+        step: usize,
+        protection: Protection,
+    ) -> Result<()> {
         let patched = self.entry.patched(patch);
         let is_restated = self.history().iter().any(|part| Arc::ptr_eq(part, patch));
         if is_restated && patched.fields == self.entry.fields {
             return Ok(());
         }
-        if let Some(attempt) = self.breach_by(&patched).filter(|_| !trusted) {
-            return Err(self.refusal(attempt, &patch.origin));
+        if protection != Protection::Waived {
+            if let Some(attempt) = self.breach_by(&patched) {
+                return Err(self.refusal(attempt, &patch.origin));
+            }
+            self.must_have_text |=
+                self.entry.is_protected() && (patch.has_text() || patch.is_template());
         }
         if self.parts.is_empty() {
             self.parts.push(Arc::clone(&self.entry));
@@ -28,6 +49,19 @@ impl Slot {
             self.text_step = step;
         }
         Ok(())
+    }
+
+    /// Whether `entry` gives text that this slot's protection would refuse as a patch.
+    pub(super) fn seems_rewritten_by(&self, entry: &Entry) -> bool {
+        entry.has_text()
+            && (self.entry.is_locked() || (self.entry.is_protected() && entry.when().is_some()))
+    }
+
+    /// Where it was given the protection that it has.
+    fn protected_at(&self) -> &Origin {
+        let locked = self.entry.is_locked();
+        let protects = |part: &&Arc<Entry>| part.is_protected() && part.is_locked() == locked;
+        &self.history().iter().find(protects).unwrap_or(&self.entry).origin
     }
 
     fn breach_by(&self, patched: &Entry) -> Option<&'static str> {

@@ -1,0 +1,112 @@
+//! The blocks of a prompt, in order and with their text, before they are written out.
+
+use foldhash::HashMap;
+
+use super::fill::{Filled, fill};
+use super::runtime::Mode;
+use super::{Absence, Block, Prompt, Reason, Runtime, assertions, block, budget, order};
+use crate::config::{Separator, Settings};
+use crate::diagnostic::{Diagnostics, Result};
+use crate::load::{Session, Step};
+use crate::merge::{Merged, SeparatorRule, Slot};
+use crate::origin::Origin;
+
+pub struct Draft {
+    /// As the merge left them.
+    pub slots: Vec<Slot>,
+    pub blocks: Vec<Block>,
+    /// By slot: the entries that no layer dropped, and that are left out all the same.
+    left_out: HashMap<usize, Absence>,
+    settings: Settings,
+}
+
+impl Draft {
+    pub fn new(
+        Merged { slots, dedup }: Merged,
+        mut settings: Settings,
+        runtime: &Runtime,
+        session: &Session<'_>,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Self, Diagnostics> {
+        for (name, tool) in &runtime.tools {
+            settings.overlay_tool(name, tool);
+        }
+        let Filled { blocks, left_out } =
+            fill(&order::arrange(&slots), &slots, &settings, runtime, session, diagnostics)?;
+        let mut draft = Draft { slots, blocks, left_out, settings };
+        draft.leave_out(draft.duplicates(dedup), Reason::Duplicate);
+        Ok(draft)
+    }
+
+    /// Takes out the blocks of these slots, each with the place that caused it.
+    pub fn leave_out(&mut self, slots: Vec<(usize, Origin)>, reason: Reason) {
+        if !slots.is_empty() {
+            self.left_out
+                .extend(slots.into_iter().map(|(slot, by)| (slot, Absence { reason, by })));
+            self.blocks.retain(|block| !self.left_out.contains_key(&block.slot));
+        }
+    }
+
+    /// A paragraph for the first block, and past the last.
+    pub fn separator_before(&self, index: usize) -> Separator {
+        let rule = |index: usize| Some(self.slots[self.blocks.get(index)?.slot].separator);
+        let neighbours = index.checked_sub(1).and_then(rule).zip(rule(index));
+        neighbours
+            .map_or(Separator::Paragraph, |(first, second)| SeparatorRule::between(first, second))
+    }
+
+    /// Writes the text, and holds it to its assertions and its budget.
+    pub fn finish(
+        mut self,
+        steps: Vec<Step>,
+        runtime: &Runtime,
+        mut diagnostics: Diagnostics,
+    ) -> Result<Prompt, Diagnostics> {
+        for index in 0..self.blocks.len() {
+            self.blocks[index].separator = self.separator_before(index);
+        }
+        let Draft { slots, mut blocks, left_out, settings } = self;
+        let text = diagnostics.ok_or_report(block::write_all(&mut blocks)).unwrap_or_default();
+        diagnostics.stop_on_error()?;
+
+        let prompt = Prompt {
+            text,
+            blocks,
+            slots,
+            left_out,
+            steps,
+            settings,
+            warnings: Diagnostics::default(),
+        };
+        if runtime.mode != Mode::Literal {
+            assertions::verify(&prompt, &mut diagnostics);
+            budget::verify(&prompt, runtime, &mut diagnostics);
+        }
+        diagnostics.stop_on_error()?;
+        Ok(Prompt { warnings: diagnostics, ..prompt })
+    }
+
+    /// In each list with `dedup` on, the first of equal entries stays, or the protected one.
+    fn duplicates(&self, dedup: [bool; 3]) -> Vec<(usize, Origin)> {
+        let slot_of = |block: &Block| &self.slots[block.slot];
+        let mut candidates: Vec<&Block> =
+            self.blocks.iter().filter(|block| dedup[slot_of(block).list as usize]).collect();
+        candidates.sort_by_key(|block| (!block.entry.is_protected(), slot_of(block).rank));
+        let (mut firsts, mut duplicates) = (HashMap::default(), Vec::new());
+        for block in candidates {
+            let entry = &block.entry;
+            let key = (
+                slot_of(block).list,
+                block.content.trim(),
+                entry.tag(),
+                entry.title(),
+                entry.position(),
+            );
+            let first = *firsts.entry(key).or_insert(block);
+            if first.slot != block.slot && !entry.is_protected() {
+                duplicates.push((block.slot, first.entry.origin.clone()));
+            }
+        }
+        duplicates
+    }
+}
