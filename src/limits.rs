@@ -12,6 +12,8 @@ pub const EXTENDS_DEPTH: usize = 256;
 pub const NESTING: usize = 80;
 /// Links followed on the way to one file; the figure is Linux's own.
 pub const LINK_HOPS: usize = 40;
+/// Paths that an open workspace remembers to be missing. Further ones are looked for each time.
+pub const MISSED_PATH_BYTES: usize = MIB;
 /// Names looked at by one glob or listing.
 pub const WALKED_NAMES: usize = 1_000_000;
 /// MiniJinja's unit: one instruction, or 64 bytes built. One budget serves a whole prompt.

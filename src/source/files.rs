@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::builtin::{self, Builtin};
 use super::disk::{self, Disk};
@@ -46,6 +47,8 @@ pub struct Files {
     in_front: Option<Box<dyn FileSource>>,
     standard_input: Option<StandardInput>,
     found: PathMap<Option<Found>>,
+    /// The length of all the paths in `found` that lead nowhere.
+    missed_bytes: AtomicUsize,
     listings: Cache<Arc<[(OsString, Kind)]>>,
     sources: Cache<Arc<Source>>,
     /// A pipe can be read only once, so every view of the files shares what it gave.
@@ -251,6 +254,13 @@ impl Files {
             Some(Kind::Link) => self.follow(&path, hops)?,
             other => other.map(|kind| Found::new(path.clone(), kind)),
         };
+        // A server may be asked for unknown names without end. Past the limit, it looks each time.
+        if found.is_none() {
+            if self.missed_bytes.load(Ordering::Relaxed) > limits::MISSED_PATH_BYTES {
+                return Ok(None);
+            }
+            self.missed_bytes.fetch_add(path.as_os_str().len(), Ordering::Relaxed);
+        }
         Ok(self.found.insert(&path, found))
     }
 
@@ -261,5 +271,26 @@ impl Files {
         }
         let target = self.source_of(link).link_target(link)?;
         self.resolve(&link.with_file_name("").join(target), hops)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Files, Kind, limits};
+
+    #[test]
+    fn missing_paths_are_remembered_only_up_to_a_limit() -> std::io::Result<()> {
+        let (folder, files) = (tempfile::tempdir()?, Files::default());
+        let (early, late) = (folder.path().join("early"), folder.path().join("late"));
+        assert!(!files.is(Kind::File, &early));
+        for number in 0..limits::MISSED_PATH_BYTES / 200 {
+            assert!(!files.is(Kind::File, &folder.path().join(format!("{number:0200}"))));
+        }
+        assert!(!files.is(Kind::File, &late));
+        std::fs::write(&early, "")?;
+        std::fs::write(&late, "")?;
+        assert!(!files.is(Kind::File, &early));
+        assert!(files.is(Kind::File, &late));
+        Ok(())
     }
 }
