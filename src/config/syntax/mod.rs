@@ -2,6 +2,12 @@
 
 pub mod json;
 pub mod toml;
+mod toml_events;
+mod toml_fault;
+mod toml_prose;
+#[cfg(test)]
+mod toml_tests;
+mod toml_tree;
 pub mod yaml;
 
 use std::sync::Arc;

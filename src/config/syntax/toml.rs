@@ -1,88 +1,82 @@
 //! TOML.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use serde_json::Number;
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use toml_parser::decoder::ScalarKind;
 
-use super::{malformed, too_deep};
+use super::toml_events;
+use super::toml_fault::Fault;
+use super::toml_tree::{Id, Kind, ROOT, Tree};
 use crate::config::{Member, Node, Value};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Result;
 use crate::limits;
 use crate::origin::Source;
-use crate::source::Format;
 
-/// The values of top-level keys that are `unused` are checked for syntax, but not built.
+/// The values of top-level keys that are `unused` are checked, but not built.
 pub fn parse(source: &Arc<Source>, unused: fn(&str) -> bool) -> Result<Node> {
-    let table = DeTable::parse(&source.text).map_err(|error| invalid(source, &error))?;
-    let members = members(source, table.into_inner(), 0, unused)?;
+    let members = toml_events::read(&source.text)
+        .and_then(|mut tree| members(source, &mut tree, ROOT, 0, unused))
+        .map_err(|fault| fault.diagnostic(source))?;
     Ok(Node { origin: source.at(0..0), value: Value::Table(members) })
-}
-
-fn invalid(source: &Arc<Source>, error: &toml::de::Error) -> Diagnostic {
-    let origin = source.at(error.span().unwrap_or_default());
-    let cause = error.message();
-    if cause.contains("recurs") {
-        return too_deep(&origin);
-    }
-    let failure = malformed("TOML", cause, &origin);
-    if Format::of(Path::new(&source.name)).is_none() {
-        failure.with_help("with no known extension it is read as TOML; for text, use .md or .txt, or `assistant.system_prompts+=…`")
-    } else if cause.contains("escape") || cause.contains("unicode value") {
-        failure.with_help("write a backslash as \\\\, or use a literal string: '…' or '''…'''")
-    } else if cause.contains("duplicate") {
-        failure.with_help("state each key once; several entries each take a [[double]] header")
-    } else {
-        failure
-    }
 }
 
 fn members(
     source: &Arc<Source>,
-    table: DeTable<'_>,
+    tree: &mut Tree<'_>,
+    table: Id,
     depth: usize,
     unused: fn(&str) -> bool,
-) -> Result<Vec<Member>> {
-    let mut members = Vec::with_capacity(table.len());
-    for (key, value) in table {
-        let key = source.at(key.span()).holding(source.text.adopt(key.into_inner()));
+) -> Result<Vec<Member>, Fault> {
+    let mut children: Vec<Id> = tree.children(table).collect();
+    // A table stands where its own header is, even if a header above has implied it.
+    children.sort_by_key(|&child| tree.items[child].key.span.start);
+    let mut members = Vec::with_capacity(children.len());
+    for child in children {
+        let key = std::mem::take(&mut tree.items[child].key);
+        let key = source.at(key.span).holding(source.text.adopt(key.name));
         let node = if unused(&key) {
             Node { origin: key.origin.clone(), value: Value::Null }
         } else {
-            convert(source, value, depth + 1)?
+            convert(source, tree, child, depth + 1)?
         };
         members.push(Member { key, node });
     }
     Ok(members)
 }
 
-fn convert(source: &Arc<Source>, value: Spanned<DeValue<'_>>, depth: usize) -> Result<Node> {
-    let origin = source.at(value.span());
+fn convert(source: &Arc<Source>, tree: &mut Tree<'_>, id: Id, depth: usize) -> Result<Node, Fault> {
+    let origin = source.at(tree.items[id].span.clone());
     if depth > limits::NESTING {
-        return Err(too_deep(&origin));
+        return Err(Fault::TooDeep(origin.span));
     }
     // Dates, and numbers that JSON cannot hold, stay as written.
     let number_or_text = |number: Option<Number>| {
         number.map_or_else(|| Value::Text(source.text.share(origin.written())), Value::Number)
     };
-    let value = match value.into_inner() {
-        DeValue::String(string) => Value::Text(source.text.adopt(string)),
-        DeValue::Boolean(truth) => Value::Bool(truth),
-        DeValue::Integer(integer) => {
-            let parsed = i64::from_str_radix(integer.as_str(), integer.radix());
-            number_or_text(parsed.ok().map(Number::from))
+    let value = match &mut tree.items[id].kind {
+        Kind::Scalar(ScalarKind::String, string) => {
+            Value::Text(source.text.adopt(std::mem::take(string)))
         }
-        DeValue::Float(float) => {
-            number_or_text(float.as_str().parse().ok().and_then(Number::from_f64))
+        Kind::Scalar(ScalarKind::Boolean(truth), _) => Value::Bool(*truth),
+        Kind::Scalar(ScalarKind::Integer(radix), digits) => {
+            number_or_text(i64::from_str_radix(digits, radix.value()).ok().map(Number::from))
         }
-        DeValue::Datetime(_) => number_or_text(None),
-        DeValue::Array(items) => {
-            let items = items.into_iter().map(|item| convert(source, item, depth + 1));
-            Value::List(items.collect::<Result<_>>()?)
+        Kind::Scalar(ScalarKind::Float, digits) => {
+            number_or_text(digits.parse().ok().and_then(Number::from_f64))
         }
-        DeValue::Table(table) => Value::Table(members(source, table, depth, |_| false)?),
+        Kind::Scalar(ScalarKind::DateTime, _) => number_or_text(None),
+        Kind::Array | Kind::ArrayOfTables => {
+            let children: Vec<Id> = tree.children(id).collect();
+            let mut items = Vec::with_capacity(children.len());
+            for child in children {
+                items.push(convert(source, tree, child, depth + 1)?);
+            }
+            Value::List(items)
+        }
+        Kind::InlineTable | Kind::HeadedTable | Kind::ImpliedTable | Kind::DottedTable => {
+            Value::Table(members(source, tree, id, depth, |_| false)?)
+        }
     };
     Ok(Node { origin, value })
 }
