@@ -52,7 +52,7 @@ impl Encoding {
 /// The file's text, the same however it was saved.
 pub fn decode(name: &str, bytes: Vec<u8>) -> Result<String> {
     let (text, _) = Encoding::read(name, bytes)?;
-    if !text.contains('\r') {
+    if memchr::memchr(b'\r', text.as_bytes()).is_none() {
         return Ok(text);
     }
     // In prose, a lone carriage return is the user's own. Among keys, it can only end a line.
