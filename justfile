@@ -21,14 +21,11 @@ render persona="reviewer":
 diff left="reviewer" right="architect":
     @cargo run -q -- diff "$1" "$2" || [ $? = 1 ]
 
+# At a fixed address, the binary need not patch its own pointers each time it starts.
 # Build the static binary for this Linux machine, as target/dist/promptc
 dist:
-    #!/usr/bin/env bash
-    set -euo pipefail
-    # With a --target, the flag does not reach procedural macros, which cannot be static.
-    host=$(rustc --print host-tuple)
-    RUSTFLAGS="-C target-feature=+crt-static" cargo build --release --locked --target "$host"
-    install -D "target/$host/release/promptc" target/dist/promptc
+    cargo rustc --release --locked --bin promptc -- -C target-feature=+crt-static -C relocation-model=static
+    install -D target/release/promptc target/dist/promptc
 
 # Time the static binary: just bench [WORKSPACE [PERSONA [OTHER]]] [--quick]
 bench *arguments: dist
