@@ -10,7 +10,7 @@ use crate::request::Request;
 
 /// The prompt with its warnings, or every error of the first stage that had any.
 pub fn compile(request: &Request, session: &Session<'_>) -> Result<Prompt, Diagnostics> {
-    let mut diagnostics = Diagnostics::default();
+    let mut diagnostics = request.faults.clone();
     // Asked on both sides of the reading, as a migration may begin or end meanwhile.
     session.snapshot.ensure_no_migration()?;
     let steps = load_steps(request, session, &mut diagnostics);

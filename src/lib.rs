@@ -1,35 +1,62 @@
-//! A compiler for LLM system prompts. The public interface is the command line and the file
-//! formats; `docs/architecture.md` maps the code.
+//! A compiler for LLM system prompts. It layers a base prompt, personas and knowledge, all kept in
+//! files, into the text that a model receives.
+//!
+//! ```
+//! use promptc::{Request, Workspace};
+//!
+//! let workspace = Workspace::open(".")?;
+//! let compiled = workspace.compile(&Request::new().cfg("personas/reviewer"));
+//! println!("{}", compiled.prompt()?.text());
+//! # Ok::<(), promptc::Diagnostic>(())
+//! ```
+//!
+//! The library never prints or exits. It reads no environment variable, clock or standard input,
+//! so the same files and the same [`Request`] give the same prompt.
+//!
+//! The default feature, `cli`, builds the `promptc` program. Turn it off to use the library alone.
 
+#![deny(missing_docs)]
+// Parts of the engine serve only the commands.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 #![deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::unreachable)]
 #![deny(clippy::disallowed_methods, clippy::exit, clippy::print_stdout, clippy::print_stderr)]
 
 mod cache;
+#[cfg(feature = "cli")]
 mod check;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod compile;
+mod compiled;
 mod compose;
 mod config;
 mod conversation;
 mod diagnostic;
+#[cfg(feature = "cli")]
 mod diff;
+#[cfg(feature = "cli")]
 mod handoff;
 mod limits;
 mod load;
 mod merge;
+#[cfg(feature = "cli")]
 mod migrate;
 mod origin;
+#[cfg(feature = "cli")]
 mod output;
 mod platform;
 mod request;
 mod source;
+#[cfg(feature = "cli")]
 mod store;
 mod text;
 mod workspace;
 
+pub use compiled::Compiled;
+pub use compose::{Prompt, PromptEntry};
 pub use diagnostic::{Diagnostic, Severity};
 pub use load::Options;
 pub use origin::Location;
 pub use request::Request;
-pub use workspace::{Compiled, Workspace};
+pub use workspace::Workspace;

@@ -1,12 +1,34 @@
 //! Everything, besides the files, that decides a prompt.
 
+use std::time::SystemTime;
+
+use jiff::Timestamp;
+use jiff::tz::TimeZoneDatabase;
+use serde::Serialize;
+
 use crate::compose::Runtime;
+use crate::compose::runtime::{Given, VarFlag, Zone, read_tool_list};
+use crate::config::{HistoryName, Node, syntax};
 use crate::conversation::Conversation;
+use crate::diagnostic::wording::quoted;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
+use crate::limits;
 use crate::load::{Overlay, Selection};
 use crate::origin::{Located, Source};
 use crate::text::Text;
 
 /// What to compile: the overlays to lay over the base, and the values that templates see.
+///
+/// No method fails. A value that cannot be used becomes an error of the compile.
+///
+/// ```
+/// use promptc::{Request, Workspace};
+///
+/// let workspace = Workspace::open("examples/ide-assistant")?;
+/// let request = Request::new().cfg("personas/nobody").max_tokens(8000);
+/// assert_eq!(workspace.compile(&request).prompt().unwrap_err().code(), "unknown-name");
+/// # Ok::<(), promptc::Diagnostic>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Request {
@@ -14,12 +36,84 @@ pub struct Request {
     pub(crate) conversation: Option<Conversation>,
     pub(crate) without: Vec<Located<Text>>,
     pub(crate) runtime: Runtime,
+    /// What was wrong with the values that it was given.
+    pub(crate) faults: Diagnostics,
 }
 
 impl Request {
+    /// The base alone.
+    pub fn new() -> Self {
+        Request::default()
+    }
+
+    /// Adds an overlay, such as `personas/reviewer`, after those added before.
+    ///
+    /// Unlike `--cfg`, this only ever looks up a name in the workspace. It is never a path that
+    /// leads out of it, JSON or an assignment.
+    pub fn cfg(mut self, name: &str) -> Self {
+        self.selection.overlays.push(Overlay::Name(name.to_owned()));
+        self
+    }
+
+    /// Sets a variable to anything that JSON can hold. `user.name` sets one field of `user`.
+    ///
+    /// The value is data: `{{ … }}` inside it is never expanded.
+    pub fn var(mut self, name: &str, value: impl Serialize) -> Self {
+        let flag = || {
+            let mut parts = name.split('.');
+            if parts.clone().count() > limits::NESTING || parts.any(str::is_empty) {
+                let message = format!("{} cannot be a variable's name", quoted(name));
+                return Err(Diagnostic::error(Code::InvalidValue, message)
+                    .with_help("write NAME, or NAME.FIELD for a part of one"));
+            }
+            let given = Given::Value(data(&format!("the variable {}", quoted(name)), value)?);
+            Ok(VarFlag { name: Source::argument("the request", name).whole(), given })
+        };
+        self.runtime.vars.extend(self.faults.ok_or_report(flag()));
+        self
+    }
+
     /// Drops the entries whose id, tag or title matches. `*` is the one wildcard.
     pub fn without(mut self, pattern: &str) -> Self {
         self.without.push(Source::argument("--without", pattern).whole().holding(pattern.into()));
+        self
+    }
+
+    /// Holds the prompt to this many `o200k_base` tokens, in place of any `token_budget`.
+    pub fn max_tokens(mut self, tokens: usize) -> Self {
+        self.runtime.max_tokens = Some(tokens);
+        self
+    }
+
+    /// Binds the tools of an MCP `tools/list` result, or of a provider's tool array.
+    pub fn tools(mut self, list: impl Serialize) -> Self {
+        let tools = data("the tool list", list).and_then(|list| read_tool_list(&list));
+        self.runtime.tools.extend(self.faults.ok_or_report(tools).unwrap_or_default());
+        self
+    }
+
+    /// Sets the time that templates see. The library never reads the clock, so without this `now`
+    /// is undefined.
+    pub fn now(mut self, time: SystemTime) -> Self {
+        let instant = Timestamp::try_from(time).map_err(|_| {
+            Diagnostic::error(Code::InvalidTime, "the time lies outside the years -9999 to 9999")
+        });
+        self.runtime.clock.instant = self.faults.ok_or_report(instant);
+        self
+    }
+
+    /// Sets the zone of `now`: a name such as `Europe/Lisbon`, or an offset such as `+05:30`.
+    /// The default is UTC.
+    pub fn time_zone(mut self, name: &str) -> Self {
+        let zone = Zone::named(name, &TimeZoneDatabase::bundled());
+        self.runtime.clock.zone = self.faults.ok_or_report(zone).unwrap_or_default();
+        self
+    }
+
+    /// Names the subject whose generated layers are used.
+    pub fn key(mut self, key: &str) -> Self {
+        let valid = self.faults.ok_or_report(HistoryName::validate("a key", key));
+        self.runtime.key = valid.map(|()| key.to_owned());
         self
     }
 
@@ -28,4 +122,19 @@ impl Request {
         request.selection.overlays.extend(overlays);
         request
     }
+}
+
+/// By way of JSON text, so that an error can show the part of the value that it is about.
+fn data(what: &str, value: impl Serialize) -> Result<Node> {
+    let json = serde_json::to_string(&value).map_err(|error| {
+        Diagnostic::error(Code::InvalidValue, format!("{what} cannot be written as JSON: {error}"))
+    })?;
+    if json.len() > limits::FILE_BYTES {
+        let limit = limits::in_mib(limits::FILE_BYTES);
+        return Err(Diagnostic::error(
+            Code::TooLarge,
+            format!("{what} is over the limit of {limit}"),
+        ));
+    }
+    syntax::json::parse(&Source::argument(what, &json).whole())
 }

@@ -5,20 +5,64 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::compile::{Outline, compile, outline};
-use crate::compose::Prompt;
-use crate::diagnostic::{Diagnostic, Diagnostics, Result};
+use crate::compiled::Compiled;
+use crate::diagnostic::{Code, Diagnostic, Result, wording};
 use crate::load::{self, Listed, Listing, Options, Overlay, Search, Session, Snapshot};
-use crate::origin::Source;
 use crate::request::Request;
-use crate::source::Files;
+use crate::source::{Files, layout};
 
-/// A folder of prompt files.
+/// A folder of prompt files, opened once and compiled many times.
+///
+/// Each file is read and parsed when a request first needs it, and then stays as it was read until
+/// [`reload`](Self::reload). A workspace is `Send + Sync`, and a clone shares what has been read.
+///
+/// ```
+/// use promptc::{Request, Workspace};
+///
+/// let workspace = Workspace::open(".")?;
+/// std::thread::scope(|threads| {
+///     for persona in ["personas/reviewer", "personas/architect"] {
+///         let workspace = &workspace;
+///         threads.spawn(move || {
+///             assert!(workspace.compile(&Request::new().cfg(persona)).prompt().is_ok());
+///         });
+///     }
+/// });
+/// # Ok::<(), promptc::Diagnostic>(())
+/// ```
 #[derive(Clone)]
 pub struct Workspace {
     pub(crate) snapshot: Arc<Snapshot>,
 }
 
 impl Workspace {
+    /// Opens the folder that holds `promptc.toml` or `personas/`, or any folder of prompt files.
+    pub fn open(folder: impl AsRef<Path>) -> Result<Workspace, Diagnostic> {
+        Workspace::open_with(folder, Options::new())
+    }
+
+    /// Opens a folder, with more roots or more that it may read.
+    pub fn open_with(folder: impl AsRef<Path>, options: Options) -> Result<Workspace, Diagnostic> {
+        let typed = folder.as_ref();
+        let real = typed.canonicalize().and_then(|real| real.read_dir().map(|_| real));
+        let real = real.map_err(|error| {
+            let message = format!("cannot open {}: {}", typed.display(), wording::cause(&error));
+            Diagnostic::error(Code::ReadFailed, message)
+                .with_help("name the folder that holds promptc.toml or personas/")
+        })?;
+        let files = Files::on_disk(real.clone(), None);
+        // Taking `prompts/personas` for a workspace of its own would leave out the base.
+        if let Some(around) = layout::workspace_around(&files, &real)
+            && real.starts_with(around.join(layout::PERSONAS))
+            && !layout::is_root(&files, &real)
+        {
+            let message = format!("{} is a part of a workspace", typed.display());
+            return Err(Diagnostic::error(Code::Usage, message)
+                .with_help(format!("open {} instead", around.display())));
+        }
+        Workspace::of(files, options, Some(real))
+    }
+
     /// Builds one prompt. Its limits are its own, and it changes nothing for another request.
     pub fn compile(&self, request: &Request) -> Compiled {
         let session = Session::new(&self.snapshot);
@@ -89,41 +133,5 @@ impl Workspace {
 impl fmt::Debug for Workspace {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_tuple("Workspace").field(&self.snapshot.home()).finish()
-    }
-}
-
-/// What one compile gave: the prompt if there is one, the diagnostics, and the files that it read.
-#[derive(Debug)]
-#[must_use]
-pub struct Compiled {
-    outcome: Result<Prompt, Diagnostics>,
-    files: Vec<Arc<Source>>,
-}
-
-impl Compiled {
-    /// The prompt, or else the first error. [`diagnostics`](Self::diagnostics) has all of them.
-    pub fn prompt(&self) -> Result<&Prompt, Diagnostic> {
-        self.outcome.as_ref().map_err(Diagnostics::first_error)
-    }
-
-    /// Every error and warning, in the order found. There can be warnings beside a prompt.
-    pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
-        match &self.outcome {
-            Ok(prompt) => prompt.warnings.iter(),
-            Err(errors) => errors.iter(),
-        }
-    }
-
-    /// The real path of each file whose content this compile used, once, also if it then failed.
-    /// Built-in files have no path, and are left out.
-    pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.files
-            .iter()
-            .filter_map(|source| source.path.as_deref())
-            .filter(|path| path.is_absolute())
-    }
-
-    pub(crate) fn into_result(self) -> Result<Prompt, Diagnostics> {
-        self.outcome
     }
 }

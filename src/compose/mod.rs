@@ -8,6 +8,7 @@ mod draft;
 mod fill;
 mod order;
 mod prompt;
+mod prompt_entry;
 pub mod runtime;
 mod tokens;
 
@@ -16,5 +17,6 @@ pub use block::Block;
 pub use draft::Draft;
 pub use order::LEADING_POSITION;
 pub use prompt::Prompt;
+pub use prompt_entry::PromptEntry;
 pub use runtime::{Mode, Runtime};
 pub use tokens::{TOKENIZER, Tokenizer};

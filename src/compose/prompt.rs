@@ -2,47 +2,64 @@
 
 use foldhash::HashMap;
 
-use super::{Absence, Block, Reason};
+use super::{Absence, Block, PromptEntry, Reason};
 use crate::config::{Separator, Settings};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::load::{Root, Stage, Step};
 use crate::merge::Slot;
 
+/// A compiled system prompt.
+///
+/// ```
+/// use promptc::{Request, Workspace};
+///
+/// let compiled = Workspace::open(".")?.compile(&Request::new().cfg("personas/reviewer"));
+/// let prompt = compiled.prompt()?;
+/// let tone = prompt.entries().find(|entry| entry.id() == Some("tone")).unwrap();
+/// assert!(prompt.text().contains(tone.text()));
+/// assert_eq!(tone.location().path, "personas/reviewer.toml");
+/// # Ok::<(), promptc::Diagnostic>(())
+/// ```
 #[derive(Debug, Default)]
 pub struct Prompt {
     /// With its final newline, unless it is empty.
     pub(super) text: String,
-    pub blocks: Vec<Block>,
+    pub(crate) blocks: Vec<Block>,
     /// Every entry that any layer gave, as the merge left it.
-    pub slots: Vec<Slot>,
+    pub(crate) slots: Vec<Slot>,
     /// By slot: the entries that no layer dropped, and that are left out all the same.
     pub(super) left_out: HashMap<usize, Absence>,
-    pub steps: Vec<Step>,
-    pub settings: Settings,
-    pub warnings: Diagnostics,
+    pub(crate) steps: Vec<Step>,
+    pub(crate) settings: Settings,
+    pub(crate) warnings: Diagnostics,
 }
 
 impl Prompt {
     /// What `render` prints.
-    pub fn printed(&self) -> &str {
+    pub(crate) fn printed(&self) -> &str {
         &self.text
     }
 
-    pub fn into_printed(self) -> String {
+    pub(crate) fn into_printed(self) -> String {
         self.text
     }
 
-    /// Without the final newline: what a model receives.
+    /// What a model receives. `promptc render` prints this, and a line break.
     pub fn text(&self) -> &str {
         self.text.strip_suffix('\n').unwrap_or_default()
     }
 
-    pub fn text_of(&self, block: &Block) -> &str {
+    /// The entries that make up the text, in order.
+    pub fn entries(&self) -> impl ExactSizeIterator<Item = PromptEntry<'_>> {
+        self.blocks.iter().map(|block| PromptEntry { block, text: self.text_of(block) })
+    }
+
+    pub(crate) fn text_of(&self, block: &Block) -> &str {
         &self.text[block.range.clone()]
     }
 
     /// Runs of blocks that a separator other than a paragraph joins, each with its text.
-    pub fn runs(&self) -> impl Iterator<Item = (&[Block], &str)> {
+    pub(crate) fn runs(&self) -> impl Iterator<Item = (&[Block], &str)> {
         self.blocks.chunk_by(|_, next| next.separator != Separator::Paragraph).map(|run| {
             let ends = run.first().zip(run.last());
             (run, ends.map_or("", |(first, last)| &self.text[first.range.start..last.range.end]))
@@ -50,7 +67,7 @@ impl Prompt {
     }
 
     /// The warning for a command that is about to hand over nothing.
-    pub fn emptiness(&self) -> Option<Diagnostic> {
+    pub(crate) fn emptiness(&self) -> Option<Diagnostic> {
         self.text.is_empty().then(|| {
             Diagnostic::warning(Code::EmptyPrompt, "the prompt is empty").with_help(
                 match self.slots.is_empty() {
@@ -64,7 +81,7 @@ impl Prompt {
     }
 
     /// Why a slot is not in the prompt, if it is not.
-    pub fn absence_of(&self, slot: usize) -> Option<Absence> {
+    pub(crate) fn absence_of(&self, slot: usize) -> Option<Absence> {
         match &self.slots[slot].dropped {
             Some(dropped) => {
                 Some(Absence { reason: Reason::Dropped(dropped.reason), by: dropped.by.clone() })
@@ -74,12 +91,12 @@ impl Prompt {
     }
 
     /// Whether a slot comes from a conversation.
-    pub fn is_stored(&self, slot: &Slot) -> bool {
+    pub(crate) fn is_stored(&self, slot: &Slot) -> bool {
         self.steps[slot.step].stage == Stage::Stored
     }
 
     /// The root that gave a slot its text.
-    pub fn root_of(&self, slot: &Slot) -> Root {
+    pub(crate) fn root_of(&self, slot: &Slot) -> Root {
         self.steps[slot.text_step].root
     }
 }

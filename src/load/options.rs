@@ -3,7 +3,14 @@
 use std::path::PathBuf;
 
 /// What a [`Workspace`](crate::Workspace) may read besides its own project. By default, nothing, so
-/// that a prompt is the same on every machine.
+/// that a prompt is the same on every machine. A relative path here starts from the workspace.
+///
+/// ```
+/// use promptc::{Options, Workspace};
+///
+/// let workspace = Workspace::open_with(".", Options::new().private_root())?;
+/// # Ok::<(), promptc::Diagnostic>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Options {

@@ -1,122 +1,186 @@
-//! The shipped personas, `init`, `list`, and promptc's descriptions of itself.
+//! The Rust library, as an application uses it.
 
-use std::path::Path;
+use std::time::{Duration, SystemTime};
 
-use crate::support::{Project, REPOSITORY, contents};
+use promptc::{Options, Request, Severity, Workspace};
+use serde_json::json;
 
-#[test]
-fn init_writes_exactly_the_shipped_files_and_they_pass_check() {
-    let project = Project::with(&[]);
-    project.run("init").succeeds();
-    for folder in ["personas", "knowledge"] {
-        assert_eq!(contents(&project.path(folder)), contents(&Path::new(REPOSITORY).join(folder)));
+use crate::support::Project;
+
+const SUPPORT: &str = r#"
+extends = ["../knowledge/*.md"]
+inputs.customer = { type = "data" }
+[[assistant.system_prompts]]
+id = "customer"
+tag = "customer"
+template = true
+content = "{{ customer.name }}{% for n in range(customer.orders) %} {{ n }}{% endfor %}"
+"#;
+
+fn shop() -> Project {
+    Project::with(&[
+        ("personas/default.md", "Be kind."),
+        ("personas/support.toml", SUPPORT),
+        ("personas/sales.md", "Sell."),
+        ("knowledge/refunds.md", "Refund in 30 days."),
+    ])
+}
+
+/// The text, or the first error's code.
+fn outcome(workspace: &Workspace, request: &Request) -> String {
+    match workspace.compile(request).prompt() {
+        Ok(prompt) => prompt.text().to_owned(),
+        Err(error) => error.code().to_owned(),
     }
-    project
-        .run("check --strict")
-        .prints("Checked the base and 6 personas (7 prompts): 0 errors, 0 warnings\n");
 }
 
 #[test]
-fn init_neither_overwrites_nor_hides_a_file() {
-    let project = Project::with(&[("personas/default.md", "mine"), ("promptc.toml", "# mine")]);
-    project.run("init").succeeds();
-    project.run("render").renders(&["mine"]);
-    assert_eq!(project.read("promptc.toml"), "# mine");
-    Project::with(&[(".jp/config.toml", "")]).run("init").refuses(&[".jp/config.toml"]);
+fn it_gives_the_bytes_that_the_command_prints() {
+    let project = shop();
+    let customer = json!({ "name": "{{ 7 * 7 }}", "orders": 2 });
+    let request = Request::new().cfg("support").var("customer", &customer);
+    let text = outcome(&Workspace::open(project.path("")).unwrap(), &request);
+    assert_eq!(text, "Be kind.\n\nRefund in 30 days.\n\n<customer>\n{{ 7 * 7 }} 0 1\n</customer>");
+    project.run(&format!("render -c support --var 'customer:={customer}'")).renders(&[&text]);
 }
 
 #[test]
-fn every_built_in_persona_builds_on_the_default() {
-    let project = Project::with(&[]);
-    for name in ["architect", "committer", "debugger", "reviewer", "writer"] {
-        let blocks = project
-            .run(&format!(
-                "render -c personas/{name} -c assistant.system_prompts+=mine --format json"
-            ))
-            .rows("/entries", &["/text"]);
-        assert!(
-            blocks[1].starts_with("<honesty>")
-                && blocks.len() > 4
-                && blocks.last().unwrap() == "mine",
-            "{blocks:?}"
-        );
+fn sixteen_threads_get_the_bytes_that_they_get_alone() {
+    let project = shop();
+    let request = |number: usize| match number % 4 {
+        0 => Request::new().cfg("sales").without(if number < 8 { "none" } else { "*" }),
+        1 => Request::new().cfg("support").var("customer", json!({ "orders": number })),
+        _ => {
+            Request::new().cfg("support").var("customer", json!({ "name": "A", "orders": number }))
+        }
+    };
+    let open = || Workspace::open(project.path("")).unwrap();
+    let alone: Vec<String> = (0..16).map(|number| outcome(&open(), &request(number))).collect();
+    assert!(alone[15].ends_with(" 14\n</customer>") && alone[1] == "undefined-variable");
+
+    for _ in 0..10 {
+        let (shared, start) = (open(), std::sync::Barrier::new(16));
+        std::thread::scope(|threads| {
+            for (number, expected) in alone.iter().enumerate() {
+                let (shared, start) = (&shared, &start);
+                threads.spawn(move || {
+                    start.wait();
+                    for _ in 0..5 {
+                        assert_eq!(&outcome(shared, &request(number)), expected);
+                    }
+                });
+            }
+        });
     }
-    let swapped =
-        project.run("render -c default -c assistant.system_prompt=Ahoy").succeeds().stdout;
-    assert!(swapped.starts_with("Ahoy\n\n<honesty>"), "{swapped}");
 }
 
 #[test]
-fn built_in_text_never_slips_into_a_users_prompt() {
-    let project = Project::with(&[("mine.md", "mine")]);
-    project.run("render").succeeds().shows(&["<honesty>"]);
-    project.run("render -c mine").renders(&["mine"]);
-    project.write("promptc.toml", "");
-    project.run("render").warns(&["empty"]);
-    project.run("render -c reviewer").refuses(&["builtin:reviewer"]);
-    project.run("render -c builtin:reviewer").succeeds().shows(&["<task>"]);
+fn a_file_stays_as_it_was_read_until_a_reload() {
+    let project = shop();
+    let (old, request) = (Workspace::open(project.path("")).unwrap(), Request::new().cfg("sales"));
+    assert_eq!(outcome(&old, &request), "Be kind.\n\nSell.");
+    project.write("personas/sales.md", "Advise.");
+    let new = old.reload().unwrap();
+    assert_eq!(outcome(&new, &request), "Be kind.\n\nAdvise.");
+    assert_eq!(outcome(&old, &request), "Be kind.\n\nSell.");
 }
 
 #[test]
-fn list_names_what_cfg_takes() {
+fn each_compile_lists_the_files_that_it_read_even_if_it_fails() {
+    let project = shop();
+    let workspace = Workspace::open(project.path("")).unwrap();
+    let files = |name| {
+        let compiled = workspace.compile(&Request::new().cfg(name));
+        let inside = compiled.files().map(|path| path.strip_prefix(project.path("")).unwrap());
+        inside.map(|path| path.display().to_string()).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(files("support"), "personas/default.md personas/support.toml knowledge/refunds.md");
+    assert_eq!(files("sales"), "personas/default.md personas/sales.md");
+}
+
+#[test]
+fn a_diagnostic_is_an_error_with_a_code_and_a_range() {
+    let project = Project::with(&[("promptc.toml", "[assistant]\nremoev = 'a'")]);
+    let compiled = Workspace::open(project.path("")).unwrap().compile(&Request::new());
+    let error = compiled.prompt().unwrap_err();
+    let at = error.location().unwrap();
+    assert_eq!((error.code(), error.severity()), ("unknown-key", Severity::Error));
+    assert_eq!([at.line, at.column, at.end_line, at.end_column], [2, 1, 2, 7]);
+    assert_eq!(error.help(), Some("did you mean `remove`?"));
+    let boxed: Box<dyn std::error::Error + Send + Sync> = error.into();
+    assert_eq!(boxed.to_string(), "promptc.toml:2:1: unknown key `assistant.remoev`");
+}
+
+#[test]
+fn a_name_is_never_a_path_json_or_an_assignment() {
+    let project = shop();
+    project.write("../home/secret.md", "Secret.");
+    let workspace = Workspace::open(project.path("")).unwrap();
+    let absolute = project.path("../home/secret.md").canonicalize().unwrap();
+    for name in [
+        "../home/secret.md",
+        absolute.to_str().unwrap(),
+        "assistant.system_prompts+=x",
+        r#"{"assistant":{"system_prompts":"x"}}"#,
+    ] {
+        assert_eq!(outcome(&workspace, &Request::new().cfg(name)), "unknown-name", "{name}");
+    }
+}
+
+#[test]
+fn trust_belongs_to_one_compile() {
     let project = Project::with(&[
-        ("../user/personas/a.md", "x"),
-        ("personas/a.toml", "description = 'The A'"),
-        ("personas/a.md", "hidden by a.toml"),
-        ("personas/team/b.json", "{"),
-        ("knowledge/k.md", "x"),
-        ("Cargo.toml", "[package]"),
+        ("personas/shared.toml", "assistant.system_prompts = [{ file = '../../home/notes.md' }]"),
+        ("../home/notes.md", "Notes."),
     ]);
-    assert_eq!(
-        project
-            .run("list --format json")
-            .rows("/overlays", &["/name", "/root", "/description", "/broken"]),
-        [
-            "personas/a user null false",
-            "personas/a workspace The A false",
-            "personas/a.md workspace null false",
-            "personas/team/b workspace null true",
-            "knowledge/k workspace null false",
-        ]
-    );
-    project.run("list").succeeds().shows(&["personas/a       workspace  The A\n"]);
+    project.link("../user/personas/mine.toml", "../../work/personas/shared.toml");
+    let options = Options::new().user_root(project.path("../user"));
+    let workspace = Workspace::open_with(project.path(""), options).unwrap();
+    assert_eq!(outcome(&workspace, &Request::new().cfg("mine")), "Notes.");
+    assert_eq!(outcome(&workspace, &Request::new().cfg("shared")), "outside-project");
+
+    let allowed = Workspace::open_with(project.path(""), Options::new().allow_read("../home"));
+    assert_eq!(outcome(&allowed.unwrap(), &Request::new().cfg("shared")), "Notes.");
 }
 
 #[test]
-fn every_help_has_an_example() {
-    let project = Project::with(&[]);
-    let overview = project.run("--help").shows(&["Examples:"]).stdout;
-    let commands = overview
-        .split("Commands:\n")
-        .nth(1)
-        .unwrap()
-        .lines()
-        .map_while(|line| line.split_whitespace().next());
-    let commands: Vec<&str> = commands.filter(|name| *name != "help").collect();
-    assert_eq!(commands.len(), 14);
-    for command in commands {
-        let help = project.run(&format!("{command} --help")).succeeds().stdout;
-        assert!(
-            help.split("Example")
-                .nth(1)
-                .is_some_and(|rest| rest.contains(&format!("promptc {command}"))),
-            "{help}"
-        );
+fn the_clock_and_the_private_root_are_used_only_if_asked_for() {
+    let project = Project::with(&[
+        ("personas/default.md", "---\ntemplate: true\n---\n{{ now.iso }}"),
+        (".promptc/personas/default.md", "Private."),
+    ]);
+    let workspace = Workspace::open(project.path("")).unwrap();
+    assert_eq!(outcome(&workspace, &Request::new()), "undefined-variable");
+    let request = Request::new().now(SystemTime::UNIX_EPOCH + Duration::from_secs(86_400));
+    assert_eq!(outcome(&workspace, &request), "1970-01-02T00:00:00+00:00");
+
+    let private = Workspace::open_with(project.path(""), Options::new().private_root()).unwrap();
+    let expected = "1970-01-02T09:00:00+09:00\n\nPrivate.";
+    assert_eq!(outcome(&private, &request.time_zone("Asia/Tokyo")), expected);
+}
+
+#[test]
+fn a_bad_value_is_an_error_of_the_compile() {
+    let project = shop();
+    let workspace = Workspace::open(project.path("")).unwrap();
+    let deep = (0..100).fold(json!(1), |inner, _| json!([inner]));
+    for (request, code) in [
+        (Request::new().var("a..b", 1), "invalid-value"),
+        (Request::new().var(&["a"; 100_000].join("."), 1), "invalid-value"),
+        (Request::new().var("a", deep), "too-deep"),
+        (Request::new().key("../a"), "invalid-value"),
+        (Request::new().time_zone("Mars/Olympus"), "invalid-time"),
+        (Request::new().tools(json!([{ "description": "No name." }])), "missing-key"),
+        (Request::new().max_tokens(1), "over-budget"),
+    ] {
+        assert_eq!(outcome(&workspace, &request), code);
     }
 }
 
 #[test]
-fn schema_completions_and_manual() {
-    let project = Project::with(&[]);
-    let schema = project.run("schema").json();
-    let keys: Vec<_> =
-        schema["definitions"]["assistant"]["properties"].as_object().unwrap().keys().collect();
-    assert_eq!(
-        keys.iter().filter(|key| key.starts_with("system")).collect::<Vec<_>>(),
-        [&"system_prompts"]
-    );
-    project.shell("promptc completions bash | bash -n").prints("");
-    project.run("completions fish").succeeds().shows(&["-l var-file"]);
-    project.run("man").succeeds().shows(&[".TH promptc 1", "promptc\\-render"]);
-    project.run("man render").succeeds().shows(&["\\-\\-cfg"]);
+fn only_a_whole_workspace_opens() {
+    let project = shop();
+    let code = |path| Workspace::open(project.path(path)).unwrap_err().code();
+    assert_eq!(["absent", "personas/sales.md"].map(code), ["read-failed"; 2]);
+    assert_eq!(code("personas"), "usage");
 }

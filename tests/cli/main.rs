@@ -3,6 +3,7 @@
 #![cfg(unix)]
 
 mod boundary;
+mod builtin;
 mod check;
 mod conversations;
 mod diff;

@@ -1,0 +1,122 @@
+//! The shipped personas, `init`, `list`, and promptc's descriptions of itself.
+
+use std::path::Path;
+
+use crate::support::{Project, REPOSITORY, contents};
+
+#[test]
+fn init_writes_exactly_the_shipped_files_and_they_pass_check() {
+    let project = Project::with(&[]);
+    project.run("init").succeeds();
+    for folder in ["personas", "knowledge"] {
+        assert_eq!(contents(&project.path(folder)), contents(&Path::new(REPOSITORY).join(folder)));
+    }
+    project
+        .run("check --strict")
+        .prints("Checked the base and 6 personas (7 prompts): 0 errors, 0 warnings\n");
+}
+
+#[test]
+fn init_neither_overwrites_nor_hides_a_file() {
+    let project = Project::with(&[("personas/default.md", "mine"), ("promptc.toml", "# mine")]);
+    project.run("init").succeeds();
+    project.run("render").renders(&["mine"]);
+    assert_eq!(project.read("promptc.toml"), "# mine");
+    Project::with(&[(".jp/config.toml", "")]).run("init").refuses(&[".jp/config.toml"]);
+}
+
+#[test]
+fn every_built_in_persona_builds_on_the_default() {
+    let project = Project::with(&[]);
+    for name in ["architect", "committer", "debugger", "reviewer", "writer"] {
+        let blocks = project
+            .run(&format!(
+                "render -c personas/{name} -c assistant.system_prompts+=mine --format json"
+            ))
+            .rows("/entries", &["/text"]);
+        assert!(
+            blocks[1].starts_with("<honesty>")
+                && blocks.len() > 4
+                && blocks.last().unwrap() == "mine",
+            "{blocks:?}"
+        );
+    }
+    let swapped =
+        project.run("render -c default -c assistant.system_prompt=Ahoy").succeeds().stdout;
+    assert!(swapped.starts_with("Ahoy\n\n<honesty>"), "{swapped}");
+}
+
+#[test]
+fn built_in_text_never_slips_into_a_users_prompt() {
+    let project = Project::with(&[("mine.md", "mine")]);
+    project.run("render").succeeds().shows(&["<honesty>"]);
+    project.run("render -c mine").renders(&["mine"]);
+    project.write("promptc.toml", "");
+    project.run("render").warns(&["empty"]);
+    project.run("render -c reviewer").refuses(&["builtin:reviewer"]);
+    project.run("render -c builtin:reviewer").succeeds().shows(&["<task>"]);
+}
+
+#[test]
+fn list_names_what_cfg_takes() {
+    let project = Project::with(&[
+        ("../user/personas/a.md", "x"),
+        ("personas/a.toml", "description = 'The A'"),
+        ("personas/a.md", "hidden by a.toml"),
+        ("personas/team/b.json", "{"),
+        ("knowledge/k.md", "x"),
+        ("Cargo.toml", "[package]"),
+    ]);
+    assert_eq!(
+        project
+            .run("list --format json")
+            .rows("/overlays", &["/name", "/root", "/description", "/broken"]),
+        [
+            "personas/a user null false",
+            "personas/a workspace The A false",
+            "personas/a.md workspace null false",
+            "personas/team/b workspace null true",
+            "knowledge/k workspace null false",
+        ]
+    );
+    project.run("list").succeeds().shows(&["personas/a       workspace  The A\n"]);
+}
+
+#[test]
+fn every_help_has_an_example() {
+    let project = Project::with(&[]);
+    let overview = project.run("--help").shows(&["Examples:"]).stdout;
+    let commands = overview
+        .split("Commands:\n")
+        .nth(1)
+        .unwrap()
+        .lines()
+        .map_while(|line| line.split_whitespace().next());
+    let commands: Vec<&str> = commands.filter(|name| *name != "help").collect();
+    assert_eq!(commands.len(), 14);
+    for command in commands {
+        let help = project.run(&format!("{command} --help")).succeeds().stdout;
+        assert!(
+            help.split("Example")
+                .nth(1)
+                .is_some_and(|rest| rest.contains(&format!("promptc {command}"))),
+            "{help}"
+        );
+    }
+}
+
+#[test]
+fn schema_completions_and_manual() {
+    let project = Project::with(&[]);
+    let schema = project.run("schema").json();
+    let keys: Vec<_> =
+        schema["definitions"]["assistant"]["properties"].as_object().unwrap().keys().collect();
+    assert_eq!(
+        keys.iter().filter(|key| key.starts_with("system")).collect::<Vec<_>>(),
+        [&"system_prompts"]
+    );
+    project.shell("promptc completions bash | bash -n").prints("");
+    project.run("completions fish").succeeds().shows(&["-l var-file"]);
+    project.run("man").succeeds().shows(&[".TH promptc 1", "promptc\\-render"]);
+    project.run("man render").succeeds().shows(&["\\-\\-cfg"]);
+}
