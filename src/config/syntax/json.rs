@@ -35,15 +35,48 @@ fn invalid(region: &Origin, error: &serde_json::Error) -> Diagnostic {
     let line_start = region.span.start + lines_before.map(str::len).sum::<usize>();
     let at = line_start + error.column().saturating_sub(1);
     let said = error.to_string();
-    let cause = said.rsplit_once(" at line ").map_or(said.as_str(), |(cause, _)| cause);
+    let place = format!(" at line {} column {}", error.line(), error.column());
     let origin = region.source.at(at..at + 1);
-    let failure = malformed("JSON", cause, &origin);
+    let failure = malformed("JSON", said.strip_suffix(&place).unwrap_or(&said), &origin);
+    let bytes = region.source.text.as_bytes();
+    let up_to = |end: usize| bytes.get(region.span.start..end.min(region.span.end)).unwrap_or(&[]);
     match origin.written() {
         "/" | "#" => failure.with_help("JSON has no comments; TOML and YAML do"),
-        _ if cause.contains("trailing comma") => failure.with_help("remove the last comma"),
-        _ if cause.contains("control character") => failure.with_help("write a line break as \\n"),
+        _ if !error.is_syntax() => failure,
+        // The parser stops on a control character, or just before it.
+        _ if ends_at_control_character(up_to(line_start + error.column() + 1)) => {
+            failure.with_help("write a line break as \\n")
+        }
+        bracket @ ("]" | "}") if has_trailing_comma(up_to(at), bracket) => {
+            failure.with_help("remove the last comma")
+        }
         _ => failure,
     }
+}
+
+/// Whether it is JSON, or the start of some.
+fn is_sound_so_far(json: &[u8]) -> bool {
+    serde_json::from_slice::<de::IgnoredAny>(json).err().is_none_or(|error| error.is_eof())
+}
+
+fn has_trailing_comma(before: &[u8], bracket: &str) -> bool {
+    let without_comma = before.trim_ascii_end().strip_suffix(b",");
+    without_comma.is_some_and(|json| is_sound_so_far(&[json, bracket.as_bytes()].concat()))
+}
+
+/// Whether the first fault is a control character inside a string.
+fn ends_at_control_character(json: &[u8]) -> bool {
+    let (mut in_string, mut escaped) = (false, false);
+    for (at, &byte) in json.iter().enumerate() {
+        match byte {
+            _ if escaped => escaped = false,
+            b'\\' => escaped = in_string,
+            b'"' => in_string = !in_string,
+            ..b' ' if in_string => return is_sound_so_far(&json[..at]),
+            _ => {}
+        }
+    }
+    false
 }
 
 struct Cursor<'a> {
@@ -150,5 +183,28 @@ impl<'de> Visitor<'de> for Next<'_> {
         }
         members.shrink_to_fit();
         Ok(Value::Table(members))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::origin::Source;
+
+    #[test]
+    fn the_help_fits_the_fault() {
+        let (comma, line_break) =
+            (Some("remove the last comma"), Some("write a line break as \\n"));
+        for (json, help) in [
+            ("[1,\n]", comma),
+            ("{\"a\": 1, }", comma),
+            ("[1,}", None),
+            ("[\"a,]", None),
+            ("[\"a\\\"\nb\"]", line_break),
+            ("{\"a\tb\": 1}", line_break),
+            ("[1 \"\n]", None),
+        ] {
+            let error = super::parse(&Source::argument("test", json).whole()).err();
+            assert_eq!(error.as_ref().map(|error| error.help()), Some(help), "{json}");
+        }
     }
 }

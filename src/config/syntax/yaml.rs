@@ -7,7 +7,11 @@ use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Number;
 use serde_saphyr::budget::BudgetBreach;
-use serde_saphyr::{Location, NonFiniteFloatPolicy, Spanned, UserMessageFormatter};
+use serde_saphyr::granit_parser::ErrorKind;
+use serde_saphyr::{
+    DEFAULT_ENGLISH_LOCALIZER, Error, ExternalMessageSource, Localizer, Location,
+    NonFiniteFloatPolicy, Spanned, UserMessageFormatter,
+};
 
 use super::{malformed, too_deep};
 use crate::config::{Member, Node, Value};
@@ -43,10 +47,13 @@ pub fn parse(region: &Origin) -> Result<Node> {
     }
 }
 
-fn invalid(region: &Origin, error: &serde_saphyr::Error) -> Diagnostic {
+fn invalid(region: &Origin, error: &Error) -> Diagnostic {
     let origin = locate(region, error.location().unwrap_or(Location::UNKNOWN));
+    let error = error.original_error();
     let said = error.render_with_formatter(&UserMessageFormatter);
-    let cause = said.split(" at line ").next().unwrap_or_default();
+    let place = DEFAULT_ENGLISH_LOCALIZER
+        .attach_location("".into(), error.location().unwrap_or(Location::UNKNOWN));
+    let cause = said.strip_suffix(place.as_ref()).unwrap_or(&said);
     match error.budget_breach() {
         Some(BudgetBreach::Depth { .. }) => too_deep(&origin),
         Some(_) => {
@@ -54,13 +61,21 @@ fn invalid(region: &Origin, error: &serde_saphyr::Error) -> Diagnostic {
                 .at(&origin, "here")
                 .with_help("put shared text in a file of its own, and name it in `extends`")
         }
-        None if cause.contains("recursion") => too_deep(&origin),
-        None if cause.contains("single YAML document") => malformed("YAML", cause, &origin)
-            .with_help("a `---` line starts another document: remove it, or split the file there"),
+        None if is_too_deep_to_scan(error) => too_deep(&origin),
+        None if matches!(error, Error::MultipleDocuments { .. }) => malformed(
+            "YAML", cause, &origin,
+        )
+        .with_help("a `---` line starts another document: remove it, or split the file there"),
         None => malformed("YAML", cause, &origin).with_help(
             "indent with spaces, and quote text that holds `: ` or starts with a symbol",
         ),
     }
+}
+
+fn is_too_deep_to_scan(error: &Error) -> bool {
+    let Error::ExternalMessage { source, .. } = error else { return false };
+    let ExternalMessageSource::Parser(scanner) = source.as_ref() else { return false };
+    matches!(scanner.kind(), ErrorKind::RecursionLimitExceeded)
 }
 
 fn locate(region: &Origin, location: Location) -> Origin {
