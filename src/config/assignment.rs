@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::reader::{Dialect, Reader};
+use super::reader::Dialect;
 use super::{Layer, List, Member, Node, Strategy, Value, syntax};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::limits;
@@ -87,7 +87,7 @@ impl Assignment {
                 value: Value::Table(vec![Member { key, node }]),
             };
         }
-        let mut layer = Layer::read(&mut Reader::new(Dialect::CommandLine, diagnostics), &node);
+        let mut layer = Layer::read(&node, Dialect::CommandLine, diagnostics);
 
         let sets_a_list = matches!(names[..], ["assistant", key] if List::of_key(key).is_some());
         if let (Operator::Json, true, [update]) =

@@ -1,14 +1,13 @@
-//! One piece of a prompt, as a layer states it. A field left out is `None`, so it can be a patch.
+//! One piece of a prompt, as a layer states it.
 
-use std::sync::Arc;
+use serde_json::{Value as Json, json};
 
-use serde::{Deserialize, Deserializer, de};
-use serde_untagged::UntaggedEnumVisitor;
-
+use super::fields::{Body, Cache, Fields};
 use super::reader::{Dialect, Reader};
-use super::{HistoryName, Member, Node, Value, keys};
-use crate::diagnostic::wording::{quoted, shortened};
-use crate::diagnostic::{Code, Diagnostic, Result};
+use super::table::Declared;
+use super::{Node, Value};
+use crate::diagnostic::wording::shortened;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::origin::{Located, Origin};
 use crate::text::Text;
 
@@ -17,57 +16,12 @@ pub const PLAIN_ID_PREFIX: &str = "text.";
 const NAME_WORDS: usize = 6;
 const NAME_CHARS: usize = 48;
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Body {
-    Content(Located<Text>),
-    File(Located<Text>),
-}
-
-/// A provider cache breakpoint, by lifetime.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Cache {
-    Off,
-    Short,
-    Hour,
-}
-
-impl<'de> Deserialize<'de> for Cache {
-    fn deserialize<D: Deserializer<'de>>(value: D) -> Result<Self, D::Error> {
-        UntaggedEnumVisitor::new()
-            .bool(|on| Ok(if on { Cache::Short } else { Cache::Off }))
-            .string(|lifetime| match lifetime {
-                "1h" => Ok(Cache::Hour),
-                other => Err(de::Error::unknown_variant(other, &["1h"])),
-            })
-            .deserialize(value)
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub origin: Origin,
     /// Given as a bare string, or as a merge table's string.
     pub bare: bool,
     pub fields: Fields,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Fields {
-    pub body: Option<Body>,
-    pub optional: Option<bool>,
-    pub generated: Option<Arc<Located<HistoryName>>>,
-    pub template: Option<bool>,
-    pub id: Option<Text>,
-    pub tag: Option<Text>,
-    pub title: Option<Text>,
-    pub raw: Option<bool>,
-    pub position: Option<i64>,
-    pub required: Option<bool>,
-    pub locked: Option<bool>,
-    pub assert_before: Option<Arc<[Located<Text>]>>,
-    pub assert_after: Option<Arc<[Located<Text>]>>,
-    pub when: Option<Arc<Located<Text>>>,
-    pub cache: Option<Cache>,
 }
 
 impl Entry {
@@ -169,77 +123,16 @@ impl Entry {
 
     /// This entry after `patch`. It takes its origin from whichever gave the text.
     pub fn patched(&self, patch: &Entry) -> Entry {
-        let (old, new) = (self.fields.clone(), patch.fields.clone());
-        let text = if patch.has_text() { patch } else { self };
-        let fields = Fields {
-            body: text.fields.body.clone(),
-            generated: text.fields.generated.clone(),
-            optional: new.optional.or(text.fields.optional),
-            template: new.template.or(text.fields.template),
-            id: old.id,
-            tag: new.tag.or(old.tag),
-            title: new.title.or(old.title),
-            raw: new.raw.or(old.raw),
-            position: new.position.or(old.position),
-            required: new.required.or(old.required),
-            locked: new.locked.or(old.locked),
-            assert_before: new.assert_before.or(old.assert_before),
-            assert_after: new.assert_after.or(old.assert_after),
-            when: new.when.or(old.when),
-            cache: new.cache.or(old.cache),
-        };
-        Entry { origin: text.origin.clone(), bare: self.bare, fields }
-    }
-}
-
-impl Fields {
-    /// Takes one member whose key is in `keys::ENTRY`.
-    pub(super) fn set(&mut self, member: &Member) -> Result<()> {
-        match member.name() {
-            "content" | "file" if self.body.is_some() => {
-                return Err(Diagnostic::error(
-                    Code::ConflictingKeys,
-                    "an entry takes its text from one place, not two",
-                )
-                .at(&member.key.origin, "a second text")
-                .with_help("keep one of `content` and `file`, or make two entries"));
-            }
-            "content" => self.body = Some(Body::Content(member.text()?)),
-            "file" => self.body = Some(Body::File(member.text()?)),
-            "optional" => self.optional = Some(member.flag()?),
-            "generated" => self.generated = Some(Arc::new(HistoryName::read(member)?)),
-            "template" => self.template = Some(member.flag()?),
-            "id" => self.id = Some(member.label()?).filter(|id| !id.is_empty()),
-            "tag" => self.tag = Some(tag(member)?),
-            "title" => self.title = Some(member.label()?),
-            "raw" => self.raw = Some(member.flag()?),
-            "position" => self.position = Some(member.scalar("an integer")?),
-            "required" => self.required = Some(member.flag()?),
-            "locked" => self.locked = Some(member.flag()?),
-            "assert_before" => self.assert_before = Some(member.labels()?.into()),
-            "assert_after" => self.assert_after = Some(member.labels()?.into()),
-            "when" => self.when = Some(Arc::new(condition(member)?)),
-            _ => self.cache = Some(member.scalar("true, false or \"1h\"")?),
+        let mut fields = self.fields.clone();
+        if patch.has_text() {
+            // These describe the old text, and go with it.
+            (fields.generated, fields.optional, fields.template) = (None, None, None);
+            fields.body.clone_from(&patch.fields.body);
         }
-        Ok(())
+        fields.overlay(&patch.fields);
+        let origin = if patch.has_text() { &patch.origin } else { &self.origin };
+        Entry { origin: origin.clone(), bare: self.bare, fields }
     }
-}
-
-pub(super) fn condition(member: &Member) -> Result<Located<Text>> {
-    Ok(member.node.origin.holding(member.label()?))
-}
-
-fn tag(member: &Member) -> Result<Text> {
-    let tag = member.label()?;
-    if tag.contains(['<', '>', '\n', '\r']) {
-        return Err(Diagnostic::error(
-            Code::InvalidValue,
-            format!("{} cannot be a tag", quoted(&tag)),
-        )
-        .at(&member.node.origin, "holds `<`, `>` or a line break")
-        .with_help("give the name alone: promptc writes the brackets"));
-    }
-    Ok(tag)
 }
 
 /// Reads one item of a list of entries.
@@ -248,25 +141,11 @@ pub(super) fn read(reader: &mut Reader<'_>, node: &Node) -> Option<Entry> {
         return Some(Entry::of_text(node.origin.holding(text.clone()), false));
     }
     if !matches!(node.value, Value::Table(_)) {
-        reader.report(node.mismatch("an entry", "text or a table"));
+        reader.report(node.not_text("an entry", "text or a table"));
         return None;
     }
     let mut entry = Entry { origin: node.origin.clone(), bare: false, fields: Fields::default() };
-    let whole = reader.fields(node, ("an entry", keys::ENTRY), |reader, member| {
-        match (reader.dialect, member.name()) {
-            (Dialect::Stored, "file") => reader.diagnostics.push(
-                Diagnostic::warning(
-                    Code::IgnoredKey,
-                    "a stored entry names a file, which is not read",
-                )
-                .at(&member.key.origin, "left out")
-                .with_help("store the text itself, as `content`"),
-            ),
-            (Dialect::Stored, "generated" | "template" | "when") => {}
-            _ => entry.fields.set(member)?,
-        }
-        Ok(())
-    });
+    let whole = Fields::TABLE.read(&mut entry.fields, reader, node);
     let usable = entry.has_text() || entry.id().is_some();
     if whole && !usable && reader.dialect != Dialect::Stored {
         reader.report(
@@ -276,4 +155,19 @@ pub(super) fn read(reader: &mut Reader<'_>, node: &Node) -> Option<Entry> {
         );
     }
     (whole && usable).then_some(entry)
+}
+
+/// What `read` takes.
+pub(super) fn schema() -> Json {
+    let [content, file, generated] =
+        ["content", "file", "generated"].map(|key| states(key, json!([null])));
+    let mut table = Fields::TABLE.schema();
+    table["anyOf"] = json!([content, file, generated, states("id", json!([null, ""]))]);
+    table["not"] = json!({ "allOf": [content, file] });
+    json!({ "anyOf": [{ "type": "string" }, table] })
+}
+
+/// The schema of a table that has `key`, with none of the values `except`.
+fn states(key: &str, except: Json) -> Json {
+    json!({ "required": [key], "properties": { key: { "not": { "enum": except } } } })
 }

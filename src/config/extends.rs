@@ -1,10 +1,13 @@
 //! The `extends` key, as written. `load` finds the files.
 
-use serde::Deserialize;
+use serde_json::{Value as Json, json};
 
+use super::declare::record;
 use super::reader::Reader;
-use super::{Node, Value, keys};
-use crate::diagnostic::{Code, Diagnostic};
+use super::shape::{Choice, Label, OneOf, Shape};
+use super::table::{Declared, one_or_list};
+use super::{Member, Node, Value};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::origin::Located;
 use crate::text::Text;
 
@@ -16,36 +19,60 @@ pub struct Extend {
     pub optional: bool,
 }
 
-#[derive(Deserialize, PartialEq)]
-#[serde(rename_all = "lowercase")]
+record! {
+    struct ExtendTable {}
+    keys of "an item of `extends`" {
+        /// A path or glob, relative to this file. The extension may be left out.
+        key "path" [Required]: Located<Text> as path;
+        /// Whether it applies before this file, the default, or after.
+        key "strategy": OneOf<Order> as order;
+        /// It may be missing.
+        key "optional": bool as optional;
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
 enum Order {
     Before,
     After,
 }
 
-pub(super) fn read(reader: &mut Reader<'_>, node: &Node) -> Vec<Extend> {
-    node.items().iter().filter_map(|item| read_one(reader, item)).collect()
+impl Choice for Order {
+    const WORDS: &[(&str, Self)] = &[("before", Order::Before), ("after", Order::After)];
+}
+
+/// A list of paths and tables, or one of them.
+pub struct Extends;
+
+impl Shape for Extends {
+    type Value = Vec<Extend>;
+
+    fn read(reader: &mut Reader<'_>, member: &Member) -> Result<Vec<Extend>> {
+        Ok(member.node.items().iter().filter_map(|item| read_one(reader, item)).collect())
+    }
+
+    fn schema() -> Json {
+        one_or_list(json!({ "anyOf": [Label::schema(), ExtendTable::TABLE.schema()] }))
+    }
 }
 
 fn read_one(reader: &mut Reader<'_>, node: &Node) -> Option<Extend> {
-    const WHAT: &str = "an item of `extends`";
-    let (mut path, mut after, mut optional) = (None, false, false);
+    let what = ExtendTable::TABLE.what;
     if !matches!(node.value, Value::Table(_)) {
-        return Some(Extend { path: reader.ok_or_report(node.label(WHAT))?, after, optional });
+        let path = reader.ok_or_report(node.label(what))?;
+        return Some(Extend { path, after: false, optional: false });
     }
-    let whole = reader.fields(node, (WHAT, keys::EXTEND), |_, member| {
-        match member.name() {
-            "path" => path = Some(member.text()?),
-            "strategy" => after = member.scalar::<Order>(r#""before" or "after""#)? == Order::After,
-            _ => optional = member.flag()?,
-        }
-        Ok(())
-    });
-    if whole && path.is_none() {
-        reader.report(
-            Diagnostic::error(Code::MissingKey, format!("{WHAT} needs a `path`"))
-                .at(&node.origin, "here"),
-        );
+    let mut table = ExtendTable::new();
+    if !ExtendTable::TABLE.read(&mut table, reader, node) {
+        return None;
     }
-    Some(Extend { path: path.filter(|_| whole)?, after, optional })
+    let path = reader.ok_or_report(table.path.ok_or_else(|| {
+        Diagnostic::error(Code::MissingKey, format!("{what} needs a `path`"))
+            .at(&node.origin, "here")
+    }))?;
+    Some(Extend {
+        path,
+        after: table.order == Some(Order::After),
+        optional: table.optional == Some(true),
+    })
 }

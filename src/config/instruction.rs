@@ -2,47 +2,102 @@
 
 use std::sync::Arc;
 
-use super::entry::{Entry, condition};
-use super::reader::{Dialect, Reader};
-use super::{Node, keys};
-use crate::diagnostic::{Code, Diagnostic};
+use serde_json::{Value as Json, json};
+
+use super::declare::record;
+use super::reader::Reader;
+use super::shape::{Label, Labels, Shape};
+use super::table::{Declared, one_or_list};
+use super::{Entry, Member, Node};
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::origin::Located;
+use crate::text::Text;
 
 const TAG: &str = "instruction";
 
+record! {
+    pub struct Instruction {}
+    keys of "an instruction" {
+        /// The tag's title attribute.
+        key "title": Label as title;
+        /// A paragraph ahead of the items.
+        key "description": Text as description;
+        /// Lower comes first. The default is 0.
+        key "position": i64 as position;
+        /// A MiniJinja expression. The entry is left out when it is false.
+        key "when" [NotStored]: Arc<Located<Label>> as when;
+        /// The rules, rendered as a bulleted list.
+        key "items": Labels as items;
+        /// Each a string, or a good and a bad version.
+        key "examples": Examples as examples;
+    }
+}
+
+record! {
+    struct Example {}
+    keys of "an example" {
+        /// What to do.
+        key "good" [Required]: Text as good;
+        /// What not to do.
+        key "bad" [Required]: Text as bad;
+        /// Why.
+        key "reason": Text as reason;
+    }
+}
+
 pub(super) fn read(reader: &mut Reader<'_>, node: &Node) -> Option<Entry> {
-    let (mut description, mut items, mut examples) = (String::new(), String::new(), String::new());
-    let (mut title, mut position, mut when) = (None, None, None);
-    let whole = reader.fields(node, ("an instruction", keys::INSTRUCTION), |reader, member| {
-        match member.name() {
-            "title" => title = Some(member.label()?),
-            "position" => position = Some(member.scalar("an integer")?),
-            "when" if reader.dialect == Dialect::Stored => {}
-            "when" => when = Some(Arc::new(condition(member)?)),
-            "description" => description.extend([&member.text()?, "\n\n"]),
-            "items" => member.labels()?.iter().for_each(|item| items.extend(["- ", item, "\n"])),
-            _ => member.node.items().iter().for_each(|item| example(reader, item, &mut examples)),
-        }
-        Ok(())
-    });
-    let heading = if examples.is_empty() { "" } else { "\n**Examples**\n" };
-    let mut content = [&description, &items, heading, &examples].concat();
+    let mut instruction = Instruction::new();
+    if !Instruction::TABLE.read(&mut instruction, reader, node) {
+        return None;
+    }
+    let mut content = String::new();
+    if let Some(description) = &instruction.description {
+        content.extend([description, "\n\n"]);
+    }
+    for item in instruction.items.iter().flatten() {
+        content.extend(["- ", item, "\n"]);
+    }
+    if let Some(examples) = instruction.examples.filter(|examples| !examples.is_empty()) {
+        content.extend(["\n**Examples**\n", &examples]);
+    }
     content.truncate(content.trim_end().len());
 
     let mut entry = Entry::of_text(node.origin.holding(content.into()), false);
-    let fields = &mut entry.fields;
-    (fields.tag, fields.title, fields.position, fields.when) =
-        (Some(TAG.into()), title, position, when);
-    whole.then_some(entry)
+    entry.fields.tag = Some(TAG.into());
+    entry.fields.title = instruction.title;
+    entry.fields.position = instruction.position;
+    entry.fields.when = instruction.when;
+    Some(entry)
 }
 
-fn example(reader: &mut Reader<'_>, node: &Node, into: &mut String) {
+/// A list of examples, or one. They are read straight into the text that shows them.
+pub struct Examples;
+
+impl Shape for Examples {
+    type Value = String;
+
+    fn read(reader: &mut Reader<'_>, member: &Member) -> Result<String> {
+        let mut text = String::new();
+        for item in member.node.items() {
+            write_example(reader, item, &mut text);
+        }
+        Ok(text)
+    }
+
+    fn schema() -> Json {
+        one_or_list(json!({ "anyOf": [Text::schema(), Example::TABLE.schema()] }))
+    }
+}
+
+fn write_example(reader: &mut Reader<'_>, node: &Node, into: &mut String) {
     if let Some(text) = node.as_text() {
         return into.extend(["\n", text, "\n"]);
     }
-    if !reader.fields(node, ("an example", keys::EXAMPLE), |_, member| member.text().map(drop)) {
+    let mut example = Example::new();
+    if !Example::TABLE.read(&mut example, reader, node) {
         return;
     }
-    let [good, bad, reason] = ["good", "bad", "reason"].map(|key| node.get(key)?.as_text());
+    let Example { good, bad, reason } = &example;
     let (Some(good), Some(bad)) = (good, bad) else {
         return reader.report(
             Diagnostic::error(Code::MissingKey, "an example needs both `good` and `bad`")

@@ -4,68 +4,103 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::declare::{key_table, record};
+use super::extends::Extends;
+use super::generator::Generators;
+use super::input::Inputs;
+use super::keys::{self, ALIAS, INSTRUCTIONS, PROMPTS, RETIRED};
+use super::level::{Level, Levels};
 use super::reader::{Dialect, Reader};
-use super::{
-    Entry, Extend, List, Member, Node, Settings, Update, extends, keys, markdown, slips, syntax,
-};
-use crate::diagnostic::wording::{listed, quoted};
+use super::settings::Vars;
+use super::shape::{Label, Labels, TokenCount};
+use super::table::{Declared, Table, defined_as};
+use super::tool::Tools;
+use super::{Entry, Extend, List, Member, Node, Settings, Update, prompts};
+use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::origin::{Located, Source};
-use crate::source::Format;
 use crate::text::Text;
 
-#[derive(Debug)]
-pub struct Layer {
-    pub source: Arc<Source>,
-    pub description: Option<Text>,
-    pub assistant_name: Option<Text>,
-    pub extends: Vec<Extend>,
-    pub load_paths: Vec<Located<Text>>,
-    pub allow_read: Vec<Located<Text>>,
-    pub remove: Vec<Located<Text>>,
-    /// At most one for each list, in list order.
-    pub updates: Vec<Update>,
-    pub settings: Option<Box<Settings>>,
+record! {
+    #[derive(Debug)]
+    pub struct Layer(source: Arc<Source>) {
+        pub assistant_name: Option<Text>,
+        pub extends: Vec<Extend>,
+        pub load_paths: Vec<Located<Text>>,
+        pub allow_read: Vec<Located<Text>>,
+        pub remove: Vec<Located<Text>>,
+        /// At most one for each list, in list order.
+        pub updates: Vec<Update>,
+        pub settings: Option<Box<Settings>>,
+    }
+    keys of "a configuration file" {
+        /// Files that apply before this one: paths or globs, relative to it.
+        key "extends" [Strict, FrontMatter]: Extends => |layer, all| layer.extends = all;
+        /// Folders, relative to each root, that --cfg names are looked up in. Read from the base.
+        key "config_load_paths" [Strict]: Labels => |layer, paths| layer.load_paths = paths;
+        /// One line about this file, for `promptc list`.
+        key "description" [Strict, FrontMatter]: Label as description;
+        /// The prompt.
+        key "assistant" [Strict] by(Layer::read_assistant, || defined_as("assistant"));
+        /// Values for templates and conditions, merged key by key through the layers.
+        key "vars" [Strict, FrontMatter]: Vars => |layer, vars| layer.settings().vars = vars;
+        /// Declared values that the caller gives at run time.
+        key "inputs" [Strict]: Inputs => |layer, inputs| for (name, input) in inputs {
+            layer.settings().inputs.insert(name, input);
+        };
+        /// Tools that templates can describe and test for.
+        key "tools" [Strict]: Tools => |layer, tools| for (name, tool) in tools {
+            layer.settings().overlay_tool(&name, &tool);
+        };
+        /// Recipes for layers that a model writes.
+        key "generators" [Strict]: Generators => |layer, all| for (name, generator) in all {
+            layer.settings().generators.insert(name, generator);
+        };
+        /// Further folders that any project may read. Only in the user root's promptc.toml.
+        key "allow_read" [Strict]: Labels => |layer, folders| layer.allow_read = folders;
+    }
 }
+
+pub(super) const ASSISTANT: Table<Layer> = key_table! {
+    "`assistant`" for Layer;
+    /// The prompt's entries. A string swaps the plain text, a list appends, a merge table says how.
+    key PROMPTS [Strict] by(Layer::read_update, || defined_as("prompts"));
+    /// Lists of rules, each rendered as an entry tagged `instruction`.
+    key INSTRUCTIONS [Strict] by(Layer::read_update, || defined_as("instructions"));
+    /// The assistant's name, for `promptc list`. It is not part of the prompt.
+    key "name" [Strict, NotStored]: Label => |layer, name| layer.assistant_name = Some(name);
+    /// Drops earlier entries by id, tag or title. `*` is the only wildcard.
+    key "remove" [Strict, FrontMatter]: Labels => |layer, patterns| layer.remove = patterns;
+    /// The most o200k_base tokens that the prompt may have.
+    key "token_budget" [Strict, NotStored]: Located<TokenCount>
+        => |layer, budget| layer.settings().token_budget = Some(budget);
+    /// Another spelling of `system_prompts`.
+    key ALIAS [Strict, Old] by(Layer::read_update, || defined_as("prompts"));
+    /// A second list of entries, which `promptc migrate` folds into the first.
+    key RETIRED [Strict, Old] by(Layer::read_update, || defined_as("prompts"));
+};
+
+pub(super) const LEVELS: Levels = Levels {
+    top: Level { prefix: "", keys: Layer::TABLE.keys, foreign: keys::FOREIGN_TOP },
+    assistant: Level {
+        prefix: "assistant.",
+        keys: ASSISTANT.keys,
+        foreign: keys::FOREIGN_ASSISTANT,
+    },
+};
 
 impl Layer {
     pub(super) fn empty(source: &Arc<Source>) -> Self {
-        Layer {
-            source: Arc::clone(source),
-            description: None,
-            assistant_name: None,
-            extends: Vec::new(),
-            load_paths: Vec::new(),
-            allow_read: Vec::new(),
-            remove: Vec::new(),
-            updates: Vec::new(),
-            settings: None,
-        }
-    }
-
-    /// Reads as much as it can; what is wrong goes to `diagnostics`.
-    pub fn parse(source: &Arc<Source>, format: Format, diagnostics: &mut Diagnostics) -> Self {
-        let document = match format {
-            Format::Markdown | Format::Text => return markdown::read(source, format, diagnostics),
-            Format::Toml => syntax::toml::parse(source, |key| keys::FOREIGN_TOP.contains(&key)),
-            _ => syntax::parse(source, format),
-        };
-        match diagnostics.ok_or_report(document) {
-            Some(document) => Layer::read(&mut Reader::new(Dialect::File, diagnostics), &document),
-            None => Layer::empty(source),
-        }
+        Layer::new(Arc::clone(source))
     }
 
     /// Reads one step of a conversation from its `assistant` object: the lists and `remove` only.
     pub fn stored(assistant: &Node, diagnostics: &mut Diagnostics) -> Self {
         let mut layer = Layer::empty(&assistant.origin.source);
-        let reader = &mut Reader::new(Dialect::Stored, diagnostics);
+        let reader = &mut Reader::new(Dialect::Stored, &LEVELS, diagnostics);
         if !assistant.is_null() {
-            let members = reader.ok_or_report(assistant.table("`assistant`")).unwrap_or_default();
-            let ours = |member: &&Member| {
-                member.name() == "remove" || List::of_key(member.name()).is_some()
-            };
-            layer.read_assistant(reader, members.iter().filter(ours));
+            let outcome = layer.read_assistant_table(reader, assistant);
+            reader.ok_or_report(outcome);
         }
         layer
     }
@@ -86,87 +121,55 @@ impl Layer {
         self.updates.iter().any(Update::has_old_key)
     }
 
-    pub(super) fn read(reader: &mut Reader<'_>, document: &Node) -> Self {
+    pub(super) fn read(document: &Node, dialect: Dialect, diagnostics: &mut Diagnostics) -> Self {
         let mut layer = Layer::empty(&document.origin.source);
+        let reader = &mut Reader::new(dialect, &LEVELS, diagnostics);
         if !document.is_null() {
-            for member in
-                reader.ok_or_report(document.table("a configuration file")).unwrap_or_default()
+            for member in reader.ok_or_report(document.table(Layer::TABLE.what)).unwrap_or_default()
             {
-                if TOP_LEVEL.admits(reader, member) {
-                    let outcome = layer.set(reader, member);
+                if reader.is_ours_or_report(&LEVELS.top, member) {
+                    let outcome = (Layer::TABLE.read_member)(&mut layer, reader, member);
                     reader.ok_or_report(outcome);
                 }
             }
         }
         layer.refuse_repeated_ids(reader);
-        if reader.dialect == Dialect::File {
-            reader.diagnostics.extend(slips::find(document, &layer));
-        }
         layer
-    }
-
-    /// Takes one member whose key is in `keys::TOP`.
-    pub(super) fn set(&mut self, reader: &mut Reader<'_>, member: &Member) -> Result<()> {
-        match member.name() {
-            "extends" => self.extends = extends::read(reader, &member.node),
-            "config_load_paths" => self.load_paths = member.labels()?,
-            "allow_read" => self.allow_read = member.labels()?,
-            "description" => self.description = Some(member.label()?),
-            "assistant" => {
-                let members = member.table()?.iter();
-                let admitted: Vec<_> =
-                    members.filter(|key| ASSISTANT.admits(reader, key)).collect();
-                self.read_assistant(reader, admitted.into_iter());
-            }
-            "vars" => self.settings().vars = member.table()?.to_vec(),
-            "inputs" => {
-                member.table()?.iter().for_each(|one| self.settings().read_input(reader, one))
-            }
-            "tools" => {
-                member.node.items().iter().for_each(|one| self.settings().read_tool(reader, one))
-            }
-            _ => member.table()?.iter().for_each(|one| self.settings().read_generator(reader, one)),
-        }
-        Ok(())
     }
 
     fn settings(&mut self) -> &mut Settings {
         self.settings.get_or_insert_default()
     }
 
-    fn read_assistant<'a>(
-        &mut self,
-        reader: &mut Reader<'_>,
-        members: impl Iterator<Item = &'a Member>,
-    ) {
-        for member in members.filter(|member| !member.node.is_null()) {
-            let outcome = self.set_assistant(reader, member);
+    fn read_assistant(&mut self, reader: &mut Reader<'_>, member: &Member) -> Result<()> {
+        self.read_assistant_table(reader, &member.node)
+    }
+
+    fn read_assistant_table(&mut self, reader: &mut Reader<'_>, table: &Node) -> Result<()> {
+        let members = table.table(ASSISTANT.what)?.iter();
+        // Collected first, so that a misspelt key is reported ahead of the faults in values.
+        let ours: Vec<_> =
+            members.filter(|member| reader.is_ours_or_report(&LEVELS.assistant, member)).collect();
+        for member in ours {
+            let outcome = (ASSISTANT.read_member)(self, reader, member);
             reader.ok_or_report(outcome);
         }
         self.updates.sort_by_key(|update| update.list);
+        Ok(())
     }
 
-    fn set_assistant(&mut self, reader: &mut Reader<'_>, member: &Member) -> Result<()> {
-        match (List::of_key(member.name()), member.name()) {
-            (Some(list), _) => {
-                if let Some(first) = self.update(list) {
-                    return Err(Diagnostic::error(
-                        Code::ConflictingKeys,
-                        "`system_prompt` is an alias of `system_prompts`, and both are set",
-                    )
-                    .at(&member.key.origin, "set again")
-                    .at(&first.key.origin, "set here")
-                    .with_help("put both texts in one `system_prompts` list"));
-                }
-                self.updates.push(Update::read(reader, list, member));
-            }
-            (None, "name") => self.assistant_name = Some(member.label()?),
-            (None, "remove") => self.remove = member.labels()?,
-            (None, _) => {
-                let budget = member.scalar("a whole number of tokens")?;
-                self.settings().token_budget = Some(member.node.origin.holding(budget));
-            }
+    fn read_update(&mut self, reader: &mut Reader<'_>, member: &Member) -> Result<()> {
+        let Some(list) = List::of_key(member.name()) else { return Ok(()) };
+        if let Some(first) = self.update(list) {
+            return Err(Diagnostic::error(
+                Code::ConflictingKeys,
+                "`system_prompt` is an alias of `system_prompts`, and both are set",
+            )
+            .at(&member.key.origin, "set again")
+            .at(&first.key.origin, "set here")
+            .with_help("put both texts in one `system_prompts` list"));
         }
+        self.updates.push(prompts::read(reader, list, member));
         Ok(())
     }
 
@@ -186,81 +189,6 @@ impl Layer {
                     .with_help("give each entry an id of its own"),
                 );
             }
-        }
-    }
-}
-
-/// One of the two open tables, where other tools' keys stand beside ours.
-struct Level {
-    prefix: &'static str,
-    own: &'static [keys::Key],
-    /// Accepted, but not canonical.
-    also: &'static [&'static str],
-    foreign: &'static [&'static str],
-}
-
-const TOP_LEVEL: Level =
-    Level { prefix: "", own: keys::TOP, also: &[], foreign: keys::FOREIGN_TOP };
-const ASSISTANT: Level = Level {
-    prefix: "assistant.",
-    own: keys::ASSISTANT,
-    also: &[keys::ALIAS, keys::RETIRED],
-    foreign: keys::FOREIGN_ASSISTANT,
-};
-
-impl Level {
-    fn names(&self) -> impl Iterator<Item = &'static str> {
-        keys::names(self.own).chain(self.also.iter().copied())
-    }
-
-    /// Whether the member is ours to read. If it is not, reports what there is to say.
-    fn admits(&self, reader: &mut Reader<'_>, member: &Member) -> bool {
-        let name = member.name();
-        if self.names().any(|known| known == name) {
-            return !member.node.is_null();
-        }
-        if !self.foreign.contains(&name) {
-            reader.report(self.stray(member));
-        } else if reader.dialect == Dialect::CommandLine {
-            reader.report(
-                Diagnostic::warning(
-                    Code::IgnoredKey,
-                    format!("`{}{name}` has no effect on the prompt", self.prefix),
-                )
-                .at(&member.key.origin, "one of JP's keys, which promptc ignores"),
-            );
-        }
-        false
-    }
-
-    fn stray(&self, member: &Member) -> Diagnostic {
-        let name = member.name();
-        let full_name = quoted(&format!("{}{name}", self.prefix));
-        let other = if self.prefix.is_empty() { &ASSISTANT } else { &TOP_LEVEL };
-        let unknown = Diagnostic::error(Code::UnknownKey, format!("unknown key {full_name}"));
-        let origin = &member.key.origin;
-        let elsewhere = other.names().find(|known| *known == name);
-        if let Some(meant) = keys::misspelt(name, self.names()).filter(|_| elsewhere.is_none()) {
-            let meant = if meant == keys::ALIAS { keys::PROMPTS } else { meant };
-            return unknown.at(origin, "unknown key").with_help(format!("did you mean `{meant}`?"));
-        }
-        let long_names = other.names().filter(|known| known.len() >= 8);
-        match elsewhere.or_else(|| keys::misspelt(name, long_names)) {
-            Some(meant) => {
-                Diagnostic::error(Code::MisplacedKey, format!("{full_name} is at the wrong level"))
-                    .at(origin, "not a key here")
-                    .with_help(match other.prefix {
-                        "" => format!(
-                            "`{meant}` is a top-level key: in TOML, put it above the first [header]"
-                        ),
-                        prefix => format!("write `{prefix}{meant}`"),
-                    })
-            }
-            None if name.starts_with("assistant.") => unknown
-                .at(origin, "one key with a dot in it")
-                .with_help("nest the keys: `assistant` holds the rest"),
-            None => (unknown.into_warning().at(origin, "ignored"))
-                .with_help(format!("the keys here are {}", listed(keys::names(self.own)))),
         }
     }
 }

@@ -2,22 +2,24 @@
 
 use std::sync::Arc;
 
-use super::entry::{Body, Entry, Fields};
+use super::fields::{Body, Fields};
+use super::keys::{self, Key, Mark};
+use super::layer::{ASSISTANT, LEVELS};
 use super::reader::{Dialect, Reader};
-use super::{Layer, List, Member, Node, Update, Value, keys, syntax};
+use super::table::Declared;
+use super::{Entry, Layer, List, Member, Node, Update, Value, syntax};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::origin::Source;
 use crate::source::Format;
 
 const FENCE: &str = "---";
-/// Front matter keys beside the entry's own.
-const LAYER_KEYS: [&str; 4] = ["extends", "remove", "vars", "description"];
 
 pub(super) fn read(source: &Arc<Source>, format: Format, diagnostics: &mut Diagnostics) -> Layer {
     let mut layer = Layer::empty(source);
     let found = if format == Format::Markdown { front_matter(source) } else { Ok(None) };
     let Some(found) = diagnostics.ok_or_report(found) else { return layer };
-    let (matter, body) = found.map_or((None, &*source.text), |(matter, body)| (Some(matter), body));
+    let (matter, body) =
+        found.map_or((None, source.text.as_str()), |(matter, body)| (Some(matter), body));
 
     let body = source.at_part(body).holding(source.text.share(body));
     let mut fields = Fields::default();
@@ -29,7 +31,7 @@ pub(super) fn read(source: &Arc<Source>, format: Format, diagnostics: &mut Diagn
             matter,
             &mut layer,
             &mut fields,
-            &mut Reader::new(Dialect::FrontMatter, diagnostics),
+            &mut Reader::new(Dialect::FrontMatter, &LEVELS, diagnostics),
         );
     }
     let first_line = source.text.lines().next().unwrap_or_default();
@@ -50,9 +52,15 @@ pub(super) fn read(source: &Arc<Source>, format: Format, diagnostics: &mut Diagn
 fn read_matter(matter: &Node, layer: &mut Layer, fields: &mut Fields, reader: &mut Reader<'_>) {
     for member in matter.members().iter().filter(|member| !member.node.is_null()) {
         let outcome = match member.name() {
-            "remove" => member.labels().map(|patterns| layer.remove = patterns),
-            name if LAYER_KEYS.contains(&name) => layer.set(reader, member),
-            name if keys::holds(keys::ENTRY, name) => fields.set(member),
+            name if offered(Layer::TABLE.keys).any(|key| key == name) => {
+                (Layer::TABLE.read_member)(layer, reader, member)
+            }
+            name if offered(ASSISTANT.keys).any(|key| key == name) => {
+                (ASSISTANT.read_member)(layer, reader, member)
+            }
+            name if keys::find(Fields::TABLE.keys, name).is_some() => {
+                (Fields::TABLE.read_member)(fields, reader, member)
+            }
             "tags" => Ok(()),
             "assistant" | keys::PROMPTS | keys::ALIAS | keys::RETIRED => Err(Diagnostic::error(
                 Code::MisplacedKey,
@@ -60,7 +68,7 @@ fn read_matter(matter: &Node, layer: &mut Layer, fields: &mut Fields, reader: &m
             )
             .at(&member.key.origin, "not part of the prompt")
             .with_help("a Markdown file's text goes below the second `---`")),
-            name => match keys::misspelt(name, keys::names(keys::ENTRY).chain(LAYER_KEYS)) {
+            name => match keys::misspelt(name, all_keys()) {
                 Some(meant) => Err(Diagnostic::error(
                     Code::UnknownKey,
                     format!("unknown key {}", member.subject()),
@@ -78,6 +86,15 @@ fn read_matter(matter: &Node, layer: &mut Layer, fields: &mut Fields, reader: &m
         };
         reader.ok_or_report(outcome);
     }
+}
+
+/// Those of a level's keys that front matter takes.
+fn offered(level: &'static [Key]) -> impl Iterator<Item = &'static str> {
+    level.iter().filter(|key| key.is(Mark::FrontMatter)).map(|key| key.name)
+}
+
+fn all_keys() -> impl Iterator<Item = &'static str> {
+    keys::names(Fields::TABLE.keys).chain(offered(Layer::TABLE.keys)).chain(offered(ASSISTANT.keys))
 }
 
 /// Such as `Note: never share it`. Tools write their keys in lower case.
@@ -112,4 +129,69 @@ fn starts_with_key(yaml: &str) -> bool {
         let is_word = key.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
         is_word && !key.is_empty() && rest.chars().next().is_none_or(char::is_whitespace)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Diagnostics, Format, Layer, Source, read};
+
+    /// The layer, and the code of each finding.
+    fn parse(text: &str) -> (Layer, Vec<&'static str>) {
+        let mut found = Diagnostics::default();
+        let layer = read(&Source::argument("test", text), Format::Markdown, &mut found);
+        (layer, found.iter().map(|finding| finding.code()).collect())
+    }
+
+    fn content(layer: &Layer) -> Option<&str> {
+        Some(layer.entries().next()?.content()?.as_str())
+    }
+
+    #[test]
+    fn front_matter_sets_keys_of_the_entry_and_of_the_layer() {
+        let (layer, codes) =
+            parse("---\r\nid: a\r\nremove: b\r\ndescription: c\r\nother: d\r\n--- \r\nText");
+        assert_eq!((content(&layer), codes), (Some("Text"), vec![]));
+        assert_eq!(layer.entries().next().and_then(|entry| entry.id()), Some("a"));
+        assert_eq!((layer.remove[0].as_str(), layer.description.as_deref()), ("b", Some("c")));
+    }
+
+    #[test]
+    fn what_is_not_front_matter_stays_text() {
+        for text in [
+            "---\nProse.\n---\nMore",
+            "---\nid: a\nNo end",
+            "\n---\nid: a\n---\n",
+            "---\n[a\n---\n",
+        ] {
+            let (layer, codes) = parse(text);
+            assert_eq!((content(&layer), codes), (Some(text), vec![]));
+        }
+    }
+
+    #[test]
+    fn front_matter_alone_is_an_entry_only_if_it_patches_one() {
+        assert_eq!(parse("---\nextends: a\n---\n").0.entries().count(), 0);
+        assert_eq!(parse("---\nid: a\n---\n").0.entries().count(), 1);
+    }
+
+    #[test]
+    fn a_bad_key_is_reported_and_the_text_is_kept() {
+        for (line, code) in [
+            ("positon: 1", "unknown-key"),
+            ("remov: a", "unknown-key"),
+            ("position: x", "invalid-value"),
+            ("content: x", "conflicting-keys"),
+            ("assistant: x", "misplaced-key"),
+            ("Note: never share it", "prose-in-front-matter"),
+        ] {
+            let (layer, codes) = parse(&format!("---\n{line}\n---\nText"));
+            assert_eq!((content(&layer), codes), (Some("Text"), vec![code]));
+        }
+    }
+
+    #[test]
+    fn broken_front_matter_is_not_taken_for_text() {
+        let (layer, codes) = parse("---\nid: [a\n---\nText");
+        assert_eq!((content(&layer), codes), (None, vec!["invalid-syntax"]));
+    }
 }

@@ -1,24 +1,43 @@
-//! One document, of any format, into a typed `Layer`.
+//! One document, of any format, into a typed `Layer`. `declare.rs` shows how to add a key.
 
 mod assignment;
+mod declare;
+mod deserializer;
+mod document;
 mod entry;
 mod extends;
+mod fields;
+mod generator;
+mod history_name;
+mod input;
 mod instruction;
 pub mod keys;
 mod layer;
+mod level;
 mod markdown;
 mod node;
+mod prompts;
 mod reader;
 pub mod schema;
 mod settings;
+mod shape;
 mod slips;
 pub mod syntax;
+mod table;
+#[cfg(test)]
+mod tests;
+mod tool;
 mod update;
 
 pub use assignment::{Assignment, Operator};
-pub use entry::{Body, Cache, Entry, PLAIN_ID_PREFIX};
+pub use entry::{Entry, PLAIN_ID_PREFIX};
 pub use extends::Extend;
+pub use fields::{Body, Cache};
+pub use generator::Generator;
+pub use history_name::HistoryName;
+pub use input::{Input, InputType};
 pub use layer::Layer;
 pub use node::{Member, Node, Value};
-pub use settings::{Generator, HistoryName, Input, InputType, Settings, Tool};
+pub use settings::Settings;
+pub use tool::Tool;
 pub use update::{List, Separator, Strategy, Update};

@@ -1,6 +1,5 @@
 //! A parsed value with its origin: the form in which every file format arrives.
 
-use serde::de::DeserializeOwned;
 use serde_json::{Number, Value as Json};
 
 use crate::diagnostic::wording::quoted;
@@ -74,7 +73,7 @@ impl Node {
             Value::Null => Json::Null,
             Value::Bool(truth) => (*truth).into(),
             Value::Number(number) => number.clone().into(),
-            Value::Text(text) | Value::Word(text) => (**text).into(),
+            Value::Text(text) | Value::Word(text) => text.as_str().into(),
             Value::List(items) => items.iter().map(Node::to_json).collect(),
             Value::Table(members) => {
                 members.iter().map(|member| (member.name(), member.node.to_json())).collect()
@@ -91,22 +90,21 @@ impl Node {
             Value::List(_) => "a list".to_owned(),
             Value::Table(_) => "a table".to_owned(),
         };
-        let error = Diagnostic::error(
-            Code::InvalidValue,
-            format!("{subject} must be {wanted}, not {found}"),
-        )
-        .at(&self.origin, format!("expected {wanted}"));
+        Diagnostic::error(Code::InvalidValue, format!("{subject} must be {wanted}, not {found}"))
+            .at(&self.origin, format!("expected {wanted}"))
+    }
+
+    /// A `mismatch` in a place where text would do.
+    pub(super) fn not_text(&self, subject: &str, wanted: &str) -> Diagnostic {
+        let error = self.mismatch(subject, wanted);
         match self.value {
-            Value::Bool(_) | Value::Number(_) if wanted.contains("text") => {
-                error.with_help("put it in quotes")
-            }
-            Value::Word(_) if wanted.contains("table") => error.with_help("write `KEY:=JSON`"),
+            Value::Bool(_) | Value::Number(_) => error.with_help("put it in quotes"),
             _ => error,
         }
     }
 
     pub fn text(&self, subject: &str) -> Result<Located<Text>> {
-        let text = self.as_text().ok_or_else(|| self.mismatch(subject, "text"))?;
+        let text = self.as_text().ok_or_else(|| self.not_text(subject, "text"))?;
         Ok(self.origin.holding(text.clone()))
     }
 
@@ -123,6 +121,7 @@ impl Node {
     pub fn table(&self, subject: &str) -> Result<&[Member]> {
         match &self.value {
             Value::Table(members) => Ok(members),
+            Value::Word(_) => Err(self.mismatch(subject, "a table").with_help("write `KEY:=JSON`")),
             _ => Err(self.mismatch(subject, "a table")),
         }
     }
@@ -162,29 +161,28 @@ impl Member {
         self.node.table(&self.subject())
     }
 
-    pub fn flag(&self) -> Result<bool> {
-        self.scalar("true or false")
-    }
-
-    /// Reads a value through serde. `wanted` says in words what `T` accepts.
-    pub fn scalar<T: DeserializeOwned>(&self, wanted: &str) -> Result<T> {
+    /// Reads a value that `parse` takes. `wanted` says what that is, and `words` are offered in
+    /// place of a misspelt one.
+    pub(super) fn scalar<T>(
+        &self,
+        wanted: &str,
+        words: &[&str],
+        parse: impl Fn(Json) -> Option<T>,
+    ) -> Result<T> {
+        let parse_text = |text: &str| parse(serde_json::from_str(text).ok()?);
         let reread = match &self.node.value {
-            Value::Word(word) => serde_json::from_str(word).ok(),
+            Value::Word(word) => parse_text(word),
             // Exporters write 12 as 12.0.
-            Value::Number(number) => number
-                .to_string()
-                .strip_suffix(".0")
-                .and_then(|whole| serde_json::from_str(whole).ok()),
+            Value::Number(number) => number.to_string().strip_suffix(".0").and_then(parse_text),
             _ => None,
         };
-        reread.or_else(|| T::deserialize(self.node.to_json()).ok()).ok_or_else(|| {
+        reread.or_else(|| parse(self.node.to_json())).ok_or_else(|| {
             let error = self.node.mismatch(&self.subject(), wanted);
-            let choices = wanted.split('"').skip(1).step_by(2);
             match self.node.as_text() {
-                Some(text) if serde_json::from_str::<T>(text).is_ok() => {
+                Some(text) if parse_text(text).is_some() => {
                     error.with_help("write it without quotes")
                 }
-                Some(text) => error.suggest(text, choices),
+                Some(text) => error.suggest(text, words.iter().copied()),
                 None => error,
             }
         })

@@ -1,12 +1,12 @@
 //! The state shared by everything that reads keys: how strict to be, and what was found wrong.
 
-use super::keys::{self, Key};
+use super::keys::{self, Key, Mark};
+use super::level::{Level, Levels};
 use super::{Member, Node};
-use crate::diagnostic::wording::{listed, quoted};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Dialect {
+pub enum Dialect {
     File,
     /// An assignment, where a key that does nothing is surely a mistake.
     CommandLine,
@@ -16,16 +16,21 @@ pub(super) enum Dialect {
     Stored,
 }
 
-pub(super) struct Reader<'a> {
+pub struct Reader<'a> {
     pub dialect: Dialect,
+    pub levels: &'static Levels,
     pub diagnostics: &'a mut Diagnostics,
     /// Faults met so far, so that a reader can tell that a table was not read whole.
     pub faults: usize,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(dialect: Dialect, diagnostics: &'a mut Diagnostics) -> Self {
-        Reader { dialect, diagnostics, faults: 0 }
+    pub fn new(
+        dialect: Dialect,
+        levels: &'static Levels,
+        diagnostics: &'a mut Diagnostics,
+    ) -> Self {
+        Reader { dialect, levels, diagnostics, faults: 0 }
     }
 
     pub fn report(&mut self, fault: Diagnostic) {
@@ -44,44 +49,51 @@ impl<'a> Reader<'a> {
 
     /// Hands each stated member of a closed table to `read`, and reports the unknown ones.
     /// Returns whether all went well.
-    pub fn fields(
+    pub fn each_member(
         &mut self,
         table: &Node,
-        (what, known): (&str, &'static [Key]),
+        what: &str,
+        known: &'static [Key],
         mut read: impl FnMut(&mut Self, &Member) -> Result<()>,
     ) -> bool {
         let faults_before = self.faults;
-        let members = self.ok_or_report(table.table(what)).unwrap_or_default();
-        for member in members {
-            if !keys::holds(known, member.name()) {
-                if self.dialect != Dialect::Stored {
-                    self.report(unknown(member, what, known));
+        for member in self.ok_or_report(table.table(what)).unwrap_or_default() {
+            match keys::find(known, member.name()) {
+                Some(key) if self.has_effect(key, member) => {
+                    let outcome = read(self, member);
+                    self.ok_or_report(outcome);
                 }
-            } else if !member.node.is_null() {
-                let outcome = read(self, member);
-                self.ok_or_report(outcome);
+                None if self.dialect != Dialect::Stored => {
+                    self.report(self.levels.unknown_in_closed_table(member, what, known));
+                }
+                _ => {}
             }
         }
         self.faults == faults_before
     }
-}
 
-fn unknown(member: &Member, what: &str, known: &'static [Key]) -> Diagnostic {
-    let name = member.name();
-    let error =
-        Diagnostic::error(Code::UnknownKey, format!("unknown key {} in {what}", quoted(name)))
-            .at(&member.key.origin, "unknown key");
-    if let Some(meant) = keys::misspelt(name, keys::names(known)) {
-        error.with_help(format!("did you mean `{meant}`?"))
-    } else if keys::holds(keys::TOP, name) {
-        error.with_help(format!(
-            "`{name}` is a top-level key: in TOML, put it above the first [header]"
-        ))
-    } else if keys::holds(keys::ASSISTANT, name) {
-        error.with_help(format!("`{name}` belongs directly under `assistant`"))
-    } else if name.contains(' ') || name.starts_with(char::is_uppercase) {
-        error.with_help("in YAML, text that holds `: ` must be in quotes")
-    } else {
-        error.with_help(format!("{what} takes {}", listed(keys::names(known))))
+    /// Whether a member of an open table is ours to read. If not, reports what there is to say.
+    pub fn is_ours_or_report(&mut self, level: &Level, member: &Member) -> bool {
+        let name = member.name();
+        if let Some(key) = keys::find(level.keys, name) {
+            return self.has_effect(key, member);
+        }
+        match (self.dialect, level.foreign.contains(&name)) {
+            (Dialect::CommandLine, true) => self.report(
+                Diagnostic::warning(
+                    Code::IgnoredKey,
+                    format!("`{}{name}` has no effect on the prompt", level.prefix),
+                )
+                .at(&member.key.origin, "one of JP's keys, which promptc ignores"),
+            ),
+            (Dialect::Stored, _) | (_, true) => {}
+            (_, false) => self.report(self.levels.unknown_in_open_table(level, member)),
+        }
+        false
+    }
+
+    fn has_effect(&self, key: &Key, member: &Member) -> bool {
+        let is_passed_over = self.dialect == Dialect::Stored && key.is(Mark::NotStored);
+        !member.node.is_null() && !is_passed_over
     }
 }

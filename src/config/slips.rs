@@ -39,7 +39,7 @@ fn cut_by_comments(layer: &Layer) -> impl Iterator<Item = Diagnostic> {
         let Some(Body::Content(content)) = &entry.fields.body else { return None };
         let (source, end) = (&content.origin.source, content.origin.span.end);
         let comment = source.text.get(end..)?.strip_prefix(" #")?;
-        (comment.starts_with(char::is_alphanumeric) && content.origin.written() == &***content)
+        (comment.starts_with(char::is_alphanumeric) && content.origin.written() == content.as_str())
             .then(|| {
                 Diagnostic::warning(
                     Code::CutByComment,

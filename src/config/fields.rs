@@ -1,0 +1,132 @@
+//! The keys of an entry. A field left out is `None`, so an entry can be a patch.
+
+use std::sync::Arc;
+
+use serde_json::{Value as Json, json};
+
+use super::declare::record;
+use super::reader::{Dialect, Reader};
+use super::shape::{Choice, Label, Labels, OneOf, Shape};
+use super::{HistoryName, Member};
+use crate::diagnostic::wording::quoted;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::origin::Located;
+use crate::text::Text;
+
+record! {
+    #[derive(Clone, Debug, Default, PartialEq)]
+    pub struct Fields {
+        pub body: Option<Body>,
+        pub id: Option<Text>,
+    }
+    keys of "an entry" {
+        /// The text.
+        key "content" by(Fields::read_content, Text::schema);
+        /// Instead of `content`: a file's text, as written, relative to this file.
+        key "file" by(Fields::read_file, Text::schema);
+        /// The `file` may be missing.
+        key "optional": bool as optional;
+        /// Wraps the text in <tag>…</tag>.
+        key "tag": Tag as tag;
+        /// A heading, or the tag's title attribute.
+        key "title": Label as title;
+        /// The tagged text is markup, and is never wrapped in CDATA.
+        key "raw": bool as raw;
+        /// Lower comes first. The default is 0.
+        key "position": i64 as position;
+        /// A later entry with this id patches this one in place.
+        key "id": Label => |fields, id| fields.id = Some(id).filter(|id| !id.is_empty());
+        /// It can be patched, but not dropped, emptied or made conditional.
+        key "required": bool as required;
+        /// It can be neither dropped nor patched.
+        key "locked": bool as locked;
+        /// Ids that it must come before.
+        key "assert_before": Arc<Labels> as assert_before;
+        /// Ids that it must come after.
+        key "assert_after": Arc<Labels> as assert_after;
+        /// A MiniJinja expression. The entry is left out when it is false.
+        key "when" [NotStored]: Arc<Located<Label>> as when;
+        /// The text is a MiniJinja template.
+        key "template" [NotStored]: bool as template;
+        /// A generator's latest version, or NAME@VERSION. The entry's own text is the fallback.
+        key "generated" [NotStored]: Arc<Located<HistoryName>> as generated;
+        /// Puts a provider cache breakpoint after it.
+        key "cache": OneOf<Cache> as cache;
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Body {
+    Content(Located<Text>),
+    File(Located<Text>),
+}
+
+/// A provider cache breakpoint, by lifetime.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Cache {
+    Off,
+    Short,
+    Hour,
+}
+
+impl Choice for Cache {
+    const WORDS: &[(&str, Self)] = &[("1h", Cache::Hour)];
+    const TRUE_AND_FALSE: Option<(Self, Self)> = Some((Cache::Short, Cache::Off));
+}
+
+impl Fields {
+    fn read_content(&mut self, _: &mut Reader<'_>, member: &Member) -> Result<()> {
+        self.set_body(member, Body::Content)
+    }
+
+    fn read_file(&mut self, reader: &mut Reader<'_>, member: &Member) -> Result<()> {
+        if reader.dialect != Dialect::Stored {
+            return self.set_body(member, Body::File);
+        }
+        reader.diagnostics.push(
+            Diagnostic::warning(Code::IgnoredKey, "a stored entry names a file, which is not read")
+                .at(&member.key.origin, "left out")
+                .with_help("store the text itself, as `content`"),
+        );
+        Ok(())
+    }
+
+    fn set_body(&mut self, member: &Member, body: fn(Located<Text>) -> Body) -> Result<()> {
+        if self.body.is_some() {
+            return Err(Diagnostic::error(
+                Code::ConflictingKeys,
+                "an entry takes its text from one place, not two",
+            )
+            .at(&member.key.origin, "a second text")
+            .with_help("keep one of `content` and `file`, or make two entries"));
+        }
+        self.body = Some(body(member.text()?));
+        Ok(())
+    }
+}
+
+/// A label that can stand between angle brackets.
+pub struct Tag;
+
+impl Shape for Tag {
+    type Value = Text;
+
+    fn read(_: &mut Reader<'_>, member: &Member) -> Result<Text> {
+        let tag = member.label()?;
+        if tag.contains(['<', '>', '\n', '\r']) {
+            return Err(Diagnostic::error(
+                Code::InvalidValue,
+                format!("{} cannot be a tag", quoted(&tag)),
+            )
+            .at(&member.node.origin, "holds `<`, `>` or a line break")
+            .with_help("give the name alone: promptc writes the brackets"));
+        }
+        Ok(tag)
+    }
+
+    fn schema() -> Json {
+        let mut schema = Label::schema();
+        schema["not"] = json!({ "type": "string", "pattern": r"[<>\n\r]" });
+        schema
+    }
+}

@@ -1,0 +1,108 @@
+//! `inputs`: the values that a caller gives at run time.
+
+use serde_json::{Value as Json, json};
+
+use super::declare::record;
+use super::reader::Reader;
+use super::shape::{Choice, OneOf, Shape};
+use super::table::{Declared, or_null};
+use super::{Member, Node, Value};
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::origin::{Located, Origin};
+use crate::text::Text;
+
+record! {
+    #[derive(Clone, Debug)]
+    pub struct Input(origin: Origin) {}
+    keys of "an input" {
+        /// How --var text is read. Left out, it is that of the default, choices or example.
+        key "type": OneOf<InputType> as stated_type;
+        /// The only values allowed. `promptc check` tries each.
+        key "choices": Choices as choices;
+        /// The value when nothing else gives one.
+        key "default": Node as default;
+        /// The value that `promptc check` uses.
+        key "example": Node as example;
+        /// Read as by --var-file, when it exists.
+        key "file": Located<Text> as file;
+        /// Shown when the value is missing.
+        key "description": Text as description;
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InputType {
+    String,
+    Bool,
+    Integer,
+    Data,
+}
+
+impl Choice for InputType {
+    const WORDS: &[(&str, Self)] = &[
+        ("string", Self::String),
+        ("bool", Self::Bool),
+        ("integer", Self::Integer),
+        ("data", Self::Data),
+    ];
+}
+
+impl Input {
+    /// The stated type, or else that of the values it was declared with.
+    pub fn value_type(&self) -> Option<InputType> {
+        let first_choice = self.choices.as_ref().and_then(|choices| choices.first());
+        let sample = self.default.as_ref().or(first_choice).or(self.example.as_ref());
+        self.stated_type.or(match &sample.map_or(&Value::Null, |sample| &sample.value) {
+            Value::Null => None,
+            Value::Bool(_) => Some(InputType::Bool),
+            Value::Number(number) if !number.is_f64() => Some(InputType::Integer),
+            Value::Text(_) | Value::Word(_) => Some(InputType::String),
+            _ => Some(InputType::Data),
+        })
+    }
+}
+
+/// A list that is not empty, or one value.
+pub struct Choices;
+
+impl Shape for Choices {
+    type Value = Vec<Node>;
+
+    fn read(_: &mut Reader<'_>, member: &Member) -> Result<Vec<Node>> {
+        if member.node.items().is_empty() {
+            return Err(Diagnostic::error(
+                Code::InvalidValue,
+                "`choices` is empty, so no value is allowed",
+            )
+            .at(&member.node.origin, "list the values, or leave the key out"));
+        }
+        Ok(member.node.items().to_vec())
+    }
+
+    fn schema() -> Json {
+        json!({ "minItems": 1 })
+    }
+}
+
+/// A table of inputs by name. Null declares an input with no fields.
+pub struct Inputs;
+
+impl Shape for Inputs {
+    type Value = Vec<(Text, Input)>;
+
+    fn read(reader: &mut Reader<'_>, member: &Member) -> Result<Self::Value> {
+        let mut inputs = Vec::new();
+        for Member { key, node } in member.table()? {
+            let mut input = Input::new(key.origin.clone());
+            if !node.is_null() {
+                Input::TABLE.read(&mut input, reader, node);
+            }
+            inputs.push((key.value.clone(), input));
+        }
+        Ok(inputs)
+    }
+
+    fn schema() -> Json {
+        json!({ "type": "object", "additionalProperties": or_null(Input::TABLE.schema()) })
+    }
+}

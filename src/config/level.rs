@@ -1,0 +1,104 @@
+//! The two open tables, where other tools' keys stand beside ours, and what to say of a key that
+//! is not known.
+
+use super::Member;
+use super::keys::{self, Key, Mark};
+use crate::diagnostic::wording::{listed, quoted};
+use crate::diagnostic::{Code, Diagnostic};
+
+pub struct Level {
+    /// What stands before the name of a key of this level.
+    pub prefix: &'static str,
+    pub keys: &'static [Key],
+    pub foreign: &'static [&'static str],
+}
+
+pub struct Levels {
+    pub top: Level,
+    pub assistant: Level,
+}
+
+impl Levels {
+    /// For a key of `level` that is neither ours nor another tool's.
+    pub fn unknown_in_open_table(&self, level: &Level, member: &Member) -> Diagnostic {
+        let other = if level.prefix.is_empty() { &self.assistant } else { &self.top };
+        if let Some(error) = level.near_miss(other, member, |key| key.is(Mark::Strict)) {
+            return error;
+        }
+        let origin = &member.key.origin;
+        if member.name().starts_with("assistant.") {
+            return (level.unknown(member).at(origin, "one key with a dot in it"))
+                .with_help("nest the keys: `assistant` holds the rest");
+        }
+        let finding = level.near_miss(other, member, |_| true).unwrap_or_else(|| {
+            (level.unknown(member).at(origin, "ignored"))
+                .with_help(format!("the keys here are {}", listed(keys::names(level.keys))))
+        });
+        finding.into_warning()
+    }
+
+    /// For a key of `what`, which takes only the `known` ones.
+    pub fn unknown_in_closed_table(
+        &self,
+        member: &Member,
+        what: &str,
+        known: &'static [Key],
+    ) -> Diagnostic {
+        let name = member.name();
+        let error =
+            Diagnostic::error(Code::UnknownKey, format!("unknown key {} in {what}", quoted(name)))
+                .at(&member.key.origin, "unknown key");
+        let belongs_to = |level: &Level| keys::names(level.keys).any(|key| key == name);
+        error.with_help(if let Some(meant) = keys::misspelt(name, keys::names(known)) {
+            format!("did you mean `{meant}`?")
+        } else if belongs_to(&self.top) {
+            move_to_top(name)
+        } else if belongs_to(&self.assistant) {
+            format!("`{name}` belongs directly under `assistant`")
+        } else if name.contains(' ') || name.starts_with(char::is_uppercase) {
+            "in YAML, text that holds `: ` must be in quotes".to_owned()
+        } else {
+            format!("{what} takes {}", listed(keys::names(known)))
+        })
+    }
+}
+
+impl Level {
+    fn full_name(&self, member: &Member) -> String {
+        quoted(&format!("{}{}", self.prefix, member.name()))
+    }
+
+    fn unknown(&self, member: &Member) -> Diagnostic {
+        Diagnostic::error(Code::UnknownKey, format!("unknown key {}", self.full_name(member)))
+    }
+
+    /// The error if `member` is a misspelling of a key that `counts`, or one of the `other` level.
+    fn near_miss(
+        &self,
+        other: &Level,
+        member: &Member,
+        counts: fn(&Key) -> bool,
+    ) -> Option<Diagnostic> {
+        let (name, origin) = (member.name(), &member.key.origin);
+        let names =
+            |level: &Level| level.keys.iter().filter(move |key| counts(key)).map(|key| key.name);
+        let elsewhere = names(other).find(|known| *known == name);
+        if let (None, Some(meant)) = (elsewhere, keys::misspelt(name, names(self))) {
+            let meant = if meant == keys::ALIAS { keys::PROMPTS } else { meant };
+            let error = self.unknown(member).at(origin, "unknown key");
+            return Some(error.with_help(format!("did you mean `{meant}`?")));
+        }
+        let long_names = names(other).filter(|known| known.len() >= 8);
+        let meant = elsewhere.or_else(|| keys::misspelt(name, long_names))?;
+        let message = format!("{} is at the wrong level", self.full_name(member));
+        let error = Diagnostic::error(Code::MisplacedKey, message).at(origin, "not a key here");
+        Some(error.with_help(match other.prefix {
+            "" => move_to_top(meant),
+            prefix => format!("write `{prefix}{meant}`"),
+        }))
+    }
+}
+
+fn move_to_top(name: &str) -> String {
+    format!("`{name}` is a top-level key: in TOML, put it above the first [header]")
+}

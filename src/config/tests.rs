@@ -1,0 +1,75 @@
+//! What follows from declaring a new key.
+#![allow(clippy::unwrap_used)]
+
+use super::declare::record;
+use super::level::{Level, Levels};
+use super::reader::{Dialect, Reader};
+use super::table::Declared;
+use super::{Node, syntax};
+use crate::diagnostic::{Diagnostics, Severity};
+use crate::origin::Source;
+
+record! {
+    struct Top {}
+    keys of "a file" {
+        /// A key with the mark of the first release.
+        key "tools" [Strict]: bool as tools;
+        /// A new key that is one edit from that one.
+        key "tool": bool as tool;
+        /// A new table.
+        key "limits": Limits as limits;
+    }
+}
+
+record! {
+    #[derive(Clone, Debug, Default, PartialEq)]
+    struct Limits {}
+    keys of "the limits" {
+        /// The least.
+        key "least": i64 as least;
+        /// The most,
+        /// in two lines.
+        key "most": i64 as most;
+    }
+}
+
+const LEVELS: Levels = Levels {
+    top: Level { prefix: "", keys: Top::TABLE.keys, foreign: &[] },
+    assistant: Level { prefix: "assistant.", keys: &[], foreign: &[] },
+};
+
+fn parse(json: &str) -> Node {
+    syntax::json::parse(&Source::argument("test", json).whole()).unwrap()
+}
+
+#[test]
+fn a_near_miss_of_a_new_key_only_warns() {
+    for (level, typed, severity, meant) in [
+        (&LEVELS.top, "limit", Severity::Warning, "`limits`"),
+        (&LEVELS.assistant, "limits", Severity::Warning, "`limits` is a top-level key"),
+        (&LEVELS.top, "toolz", Severity::Error, "`tools`"),
+        (&LEVELS.assistant, "tools", Severity::Error, "`tools` is a top-level key"),
+    ] {
+        let table = parse(&format!(r#"{{"{typed}": 1}}"#));
+        let finding = LEVELS.unknown_in_open_table(level, &table.members()[0]);
+        assert_eq!(finding.severity(), severity, "{typed}");
+        assert!(finding.help().unwrap().contains(meant), "{typed}");
+    }
+}
+
+#[test]
+fn a_declared_table_is_read_overlaid_and_described() {
+    let read = |json| {
+        let (mut top, mut found) = (Top::new(), Diagnostics::default());
+        let reader = &mut Reader::new(Dialect::File, &LEVELS, &mut found);
+        assert!(Top::TABLE.read(&mut top, reader, &parse(json)));
+        top.limits.unwrap()
+    };
+    let mut limits = read(r#"{"limits": {"least": 1, "most": 2}}"#);
+    limits.overlay(&read(r#"{"limits": {"least": null, "most": 3}}"#));
+    assert_eq!(limits, Limits { least: Some(1), most: Some(3) });
+    assert_eq!(
+        Top::TABLE.schema()["properties"]["limits"]["properties"]["most"],
+        serde_json::json!({ "type": ["integer", "null"], "description": "The most, in two lines." })
+    );
+}
