@@ -24,5 +24,6 @@ mod properties;
 mod protection;
 mod revisions;
 mod runtime;
+mod schema;
 mod shapes;
 mod support;
