@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::io::{self, Write};
 use std::process::{Command, Stdio};
 
-use super::cannot_run;
+use super::failure::cannot_run;
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::limits;
