@@ -1,75 +1,68 @@
-//! The findings, for people and for tools.
+//! What `check` found, each finding once, with the personas that show it.
 
-use serde_json::{Value as Json, json};
+use indexmap::IndexMap;
 
-use super::{BASE, Finding, Report};
-use crate::diagnostic::Diagnostic;
-use crate::diagnostic::wording::counted;
-use crate::output::json::{VERSION, document};
+use crate::diagnostic::{Diagnostic, Diagnostics, Identity};
 
-const PERSONAS_NAMED: usize = 4;
+pub struct Finding {
+    pub diagnostic: Diagnostic,
+    /// The personas that show it. None of them are named if the base alone does.
+    pub personas: Vec<String>,
+    /// The flags under which it first showed, if it takes any.
+    pub flags: String,
+    /// How many of the prompts showed it.
+    seen: usize,
+    is_in_base: bool,
+}
 
-impl Finding {
-    /// The diagnostic, with how to see it again.
-    pub fn explained(&self) -> Diagnostic {
-        if self.personas.is_empty() && self.flags.is_empty() {
-            return self.diagnostic.clone();
-        }
-        let mut names =
-            self.personas.iter().take(PERSONAS_NAMED).cloned().collect::<Vec<_>>().join(", ");
-        match self.personas.len() {
-            0 => names += BASE,
-            count if count > PERSONAS_NAMED => {
-                names += &format!(" and {} more", count - PERSONAS_NAMED)
-            }
-            _ => {}
-        }
-        let flags =
-            if self.flags.is_empty() { String::new() } else { format!(", with {}", self.flags) };
-        self.diagnostic.clone().with_help(format!("found in {names}{flags}"))
-    }
-
-    fn json(&self) -> Json {
-        let diagnostic = &self.diagnostic;
-        let mut places = diagnostic.places.iter().map(|place| place.origin.location());
-        json!({
-            "severity": if diagnostic.is_error() { "error" } else { "warning" },
-            "code": diagnostic.code(),
-            "message": diagnostic.message,
-            "help": diagnostic.help,
-            "source": places.next(),
-            "related": places.collect::<Vec<_>>(),
-            "personas": self.personas,
-            "flags": self.flags,
-        })
-    }
+#[derive(Default)]
+pub struct Report {
+    findings: IndexMap<Identity, Finding>,
+    pub personas: usize,
+    pub prompts: usize,
+    pub(super) has_workspace: bool,
 }
 
 impl Report {
-    pub fn summary(&self) -> String {
-        let caveat = match self.has_workspace {
-            true => "",
-            false => {
-                "There is no workspace here (no promptc.toml or personas/), so the built-in library stands in.\n"
-            }
-        };
-        format!(
-            "{caveat}Checked {BASE} and {} ({}): {}, {}\n",
-            counted(self.personas, "persona"),
-            counted(self.prompts, "prompt"),
-            counted(self.errors(), "error"),
-            counted(self.warnings(), "warning"),
-        )
+    pub(super) fn new(personas: usize, has_workspace: bool) -> Self {
+        Report { personas, has_workspace, ..Report::default() }
     }
 
-    pub fn json(&self) -> String {
-        document(&json!({
-            "version": VERSION,
-            "personas": self.personas,
-            "prompts": self.prompts,
-            "errors": self.errors(),
-            "warnings": self.warnings(),
-            "findings": self.findings().map(Finding::json).collect::<Json>(),
-        }))
+    /// A flag is unused only if every prompt says so.
+    pub(super) fn forget_flags_that_are_used(&mut self) {
+        let prompts = self.prompts;
+        self.findings.retain(|_, finding| {
+            !finding.diagnostic.is_about_unused_flag || finding.seen == prompts
+        });
+    }
+
+    pub(super) fn add(&mut self, persona: Option<&str>, flags: &str, found: &Diagnostics) {
+        for diagnostic in found.iter() {
+            let finding = self.findings.entry(diagnostic.identity()).or_insert_with(|| Finding {
+                diagnostic: diagnostic.clone(),
+                personas: Vec::new(),
+                flags: flags.to_owned(),
+                seen: 0,
+                is_in_base: persona.is_none(),
+            });
+            finding.seen += 1;
+            if let Some(persona) = persona.filter(|_| !finding.is_in_base)
+                && finding.personas.last().is_none_or(|last| last != persona)
+            {
+                finding.personas.push(persona.to_owned());
+            }
+        }
+    }
+
+    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.values()
+    }
+
+    pub fn errors(&self) -> usize {
+        self.findings().filter(|finding| finding.diagnostic.is_error()).count()
+    }
+
+    pub fn warnings(&self) -> usize {
+        self.findings.len() - self.errors()
     }
 }

@@ -1,0 +1,76 @@
+//! The findings, for people and for tools.
+
+use serde_json::{Value as Json, json};
+
+use super::{Finding, Report};
+use crate::diagnostic::Diagnostic;
+use crate::diagnostic::wording::counted;
+use crate::output::json::{VERSION, document};
+
+const BASE: &str = "the base";
+const PERSONAS_NAMED: usize = 4;
+
+impl Finding {
+    /// The diagnostic, with how to see it again.
+    pub fn explained(&self) -> Diagnostic {
+        if self.personas.is_empty() && self.flags.is_empty() {
+            return self.diagnostic.clone();
+        }
+        let mut names =
+            self.personas.iter().take(PERSONAS_NAMED).cloned().collect::<Vec<_>>().join(", ");
+        match self.personas.len() {
+            0 => names += BASE,
+            count if count > PERSONAS_NAMED => {
+                names += &format!(" and {} more", count - PERSONAS_NAMED)
+            }
+            _ => {}
+        }
+        let flags =
+            if self.flags.is_empty() { String::new() } else { format!(", with {}", self.flags) };
+        self.diagnostic.clone().with_help(format!("found in {names}{flags}"))
+    }
+
+    fn json(&self) -> Json {
+        let diagnostic = &self.diagnostic;
+        let mut places = diagnostic.places.iter().map(|place| place.origin.location());
+        json!({
+            "severity": if diagnostic.is_error() { "error" } else { "warning" },
+            "code": diagnostic.code(),
+            "message": diagnostic.message,
+            "help": diagnostic.help,
+            "source": places.next(),
+            "related": places.collect::<Vec<_>>(),
+            "personas": self.personas,
+            "flags": self.flags,
+        })
+    }
+}
+
+impl Report {
+    pub fn summary(&self) -> String {
+        let caveat = match self.has_workspace {
+            true => "",
+            false => {
+                "There is no workspace here (no promptc.toml or personas/), so the built-in library stands in.\n"
+            }
+        };
+        format!(
+            "{caveat}Checked {BASE} and {} ({}): {}, {}\n",
+            counted(self.personas, "persona"),
+            counted(self.prompts, "prompt"),
+            counted(self.errors(), "error"),
+            counted(self.warnings(), "warning"),
+        )
+    }
+
+    pub fn json(&self) -> String {
+        document(&json!({
+            "version": VERSION,
+            "personas": self.personas,
+            "prompts": self.prompts,
+            "errors": self.errors(),
+            "warnings": self.warnings(),
+            "findings": self.findings().map(Finding::json).collect::<Json>(),
+        }))
+    }
+}
