@@ -11,7 +11,6 @@ use super::Rewrite;
 use crate::conversation::StoredFile;
 use crate::limits;
 use crate::output::json::{VERSION, document};
-use crate::source::disk;
 use crate::source::layout::MIGRATING;
 use crate::workspace::Workspace;
 
@@ -39,8 +38,8 @@ pub(super) fn of(folder: &Path, rewrites: &[Rewrite]) -> String {
 
 /// The former bytes of each file that an unfinished run converted. `None` if there is no journal.
 pub(super) fn originals(workspace: &Workspace) -> Option<HashMap<PathBuf, Vec<u8>>> {
-    let bytes =
-        disk::read(&workspace.snapshot.home().join(MIGRATING), limits::EVENTS_BYTES).ok()?;
+    let marker = workspace.snapshot.home().join(MIGRATING);
+    let bytes = workspace.files().read_uncached(&marker, limits::EVENTS_BYTES).ok()?;
     let journal: Journal<'_> = serde_json::from_slice(&bytes).ok()?;
     let original = |noted: Noted<'_>| {
         let found =

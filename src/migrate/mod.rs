@@ -4,26 +4,11 @@ mod conversation;
 mod edit;
 mod file;
 mod journal;
+mod plan;
 mod proof;
 mod strays;
 mod target;
 mod workspace;
 
+pub use plan::{Plan, Rewrite};
 pub use target::Target;
-
-use crate::conversation::StoredFile;
-use crate::diagnostic::Diagnostics;
-
-/// What converting one workspace or conversation takes, or took.
-#[derive(Default)]
-pub struct Plan {
-    pub rewrites: Vec<Rewrite>,
-    pub warnings: Diagnostics,
-    /// Whether the retired key was folded in, which changes how ties are ordered from now on.
-    pub folds_sections: bool,
-}
-
-pub struct Rewrite {
-    pub old: StoredFile,
-    pub new: StoredFile,
-}

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::by_hand;
 use super::editor::{Editor, Fields};
+use super::scope::by_hand;
 use crate::compose::LEADING_POSITION;
 use crate::config::{
     Layer, List, Member, Node, PLAIN_ID_PREFIX, Separator, Strategy, Update, Value, syntax,

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value as Json, json};
 
-use super::{by_hand, fold, is_converted_key};
+use super::fold;
+use super::scope::{by_hand, is_converted_key};
 use crate::config::{Member, Node, keys, syntax};
 use crate::diagnostic::Result;
 use crate::migrate::edit::Edits;

@@ -1,0 +1,19 @@
+//! An explanation, for people.
+
+use super::{Explanation, detail, layers, overview};
+use crate::output::{Look, Page};
+
+impl Explanation<'_> {
+    pub fn view(&self, look: Look) -> String {
+        let mut page = Page::new(look);
+        if self.is_chosen {
+            for row in &self.rows {
+                detail::write(&mut page, self.prompt, row);
+            }
+        } else {
+            layers::write(&mut page, &self.prompt.steps);
+            overview::write(&mut page, self);
+        }
+        page.finish()
+    }
+}
