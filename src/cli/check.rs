@@ -3,7 +3,7 @@
 use clap::Args;
 
 use super::flags::Compose;
-use super::{Audience, Console, Outcome, Status};
+use super::{Console, Outcome, OutputFormat, Status};
 use crate::check::{Finding, check};
 
 #[derive(Args)]
@@ -24,7 +24,7 @@ pub(super) struct Check {
 
     /// Findings on standard error, or JSON on standard output
     #[arg(long, value_enum, default_value = "text")]
-    format: Audience,
+    format: OutputFormat,
 
     #[command(flatten)]
     compose: Compose,
@@ -34,7 +34,7 @@ impl Check {
     pub fn run(self, console: &Console) -> Outcome {
         let (request, workspace) = self.compose.open(&[])?;
         let report = check(&request, &workspace, &self.names)?;
-        if self.format == Audience::Json {
+        if self.format == OutputFormat::Json {
             console.print(&report.json())?;
         } else {
             // Errors last, where they are still on the screen.

@@ -5,7 +5,7 @@ use clap::{Args, ValueEnum};
 use super::flags::Compose;
 use super::{Console, Outcome, Status};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
-use crate::diff::{Differ, Presence, Subject, Survey, Times, ViewOptions, patch};
+use crate::diff::{Differ, Presence, RevisionPair, Subject, ViewOptions, WorkspaceDiff, patch};
 use crate::load::Overlay;
 use crate::output::json;
 use crate::request::Request;
@@ -63,10 +63,10 @@ impl Diff {
         let subject = match (&self.rev, &self.overlays[..]) {
             (None, _) => self.two_stacks(&request, &workspace)?,
             (Some(revision), [] | [_]) => {
-                let times = Times::open(revision, request, workspace)?;
+                let pair = RevisionPair::open(revision, request, workspace)?;
                 match self.overlays.first() {
-                    Some(name) => times.subject(name, Some(Overlay::Typed(name.clone())))?,
-                    None => return self.show_survey(&times.survey()?, options, console),
+                    Some(name) => pair.subject(name, Some(Overlay::Typed(name.clone())))?,
+                    None => return self.show_all(&pair.compare_all()?, options, console),
                 }
             }
             (Some(_), _) => {
@@ -114,17 +114,16 @@ impl Diff {
         }
     }
 
-    fn show_survey(&self, survey: &Survey, options: ViewOptions, console: &Console) -> Outcome {
-        let existing =
-            survey.personas.iter().filter(|subject| subject.presence != Presence::Deleted);
+    fn show_all(&self, all: &WorkspaceDiff, options: ViewOptions, console: &Console) -> Outcome {
+        let existing = all.personas.iter().filter(|subject| subject.presence != Presence::Deleted);
         console.report(&Diagnostics::across(
-            existing.chain([&survey.base]).map(|subject| &subject.right.warnings),
+            existing.chain([&all.base]).map(|subject| &subject.right.warnings),
         ));
         match self.format {
-            Format::Text => console.print(&survey.view(options))?,
-            Format::Json => console.print(&survey.json())?,
-            Format::Patch => console.print_patch(&survey.patch())?,
+            Format::Text => console.print(&all.view(options))?,
+            Format::Json => console.print(&all.json())?,
+            Format::Patch => console.print_patch(&all.patch())?,
         }
-        Ok(Status::found_if(!survey.is_equal()))
+        Ok(Status::found_if(!all.is_equal()))
     }
 }

@@ -3,7 +3,7 @@
 use clap::Args;
 
 use super::flags::Compose;
-use super::{Audience, Console, Outcome, Status};
+use super::{Console, Outcome, OutputFormat, Status};
 use crate::output::explain::Explanation;
 
 #[derive(Args)]
@@ -18,7 +18,7 @@ pub(super) struct Explain {
 
     /// A view for people, or JSON
     #[arg(long, value_enum, default_value = "text")]
-    format: Audience,
+    format: OutputFormat,
 
     #[command(flatten)]
     compose: Compose,
@@ -32,8 +32,8 @@ impl Explain {
         let explanation = Explanation::new(&prompt, self.pattern.as_deref())?;
         console.report(&prompt.warnings);
         console.print(&match self.format {
-            Audience::Text => explanation.view(console.look()),
-            Audience::Json => explanation.json(),
+            OutputFormat::Text => explanation.view(console.look()),
+            OutputFormat::Json => explanation.json(),
         })?;
         Ok(Status::Fine)
     }

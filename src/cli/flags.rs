@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::{Args, ValueHint};
+use clap::{Args, ValueEnum, ValueHint};
 
 use super::host;
 use super::input::read_input;
@@ -22,6 +22,13 @@ use crate::source::{Files, Format, layout};
 const LAYERS: &str = "Layers";
 
 const STORES: &str = "Stored state";
+
+/// For commands that have a view for people and one for tools.
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(super) enum OutputFormat {
+    Text,
+    Json,
+}
 
 #[derive(Args)]
 pub(super) struct Compose {

@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::flags::Roots;
-use super::{Audience, Console, Outcome, Status};
+use super::{Console, Outcome, OutputFormat, Status};
 use crate::load::{Listed, Listing};
 use crate::output::{Look, Page, cell, json, style, width_of};
 use crate::workspace::Workspace;
@@ -22,7 +22,7 @@ Examples:
 pub(super) struct List {
     /// A view for people, or JSON
     #[arg(long, value_enum, default_value = "text")]
-    format: Audience,
+    format: OutputFormat,
 
     #[command(flatten)]
     roots: Roots,
@@ -52,8 +52,8 @@ impl List {
                 .note("There are no personas here yet: `promptc init` writes a set to start from.");
         }
         console.print(&match self.format {
-            Audience::Text => view(&rows, console.look()),
-            Audience::Json => {
+            OutputFormat::Text => view(&rows, console.look()),
+            OutputFormat::Json => {
                 json::document(&json!({ "version": json::VERSION, "overlays": rows }))
             }
         })?;

@@ -1,9 +1,9 @@
 //! `promptc schema`, `completions` and `man`: promptc described to other tools.
 
-use clap::{Args, CommandFactory};
+use clap::{Args, Command};
 use clap_complete::Shell;
 
-use super::{Cli, Console, Outcome, Status};
+use super::{Console, Outcome, Status};
 use crate::config::schema::schema;
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic};
@@ -42,21 +42,21 @@ impl Schema {
 }
 
 impl Completions {
-    pub fn run(self, console: &Console) -> Outcome {
+    pub fn run(self, mut program: Command, console: &Console) -> Outcome {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "promptc", &mut script);
+        clap_complete::generate(self.shell, &mut program, "promptc", &mut script);
         console.print(&String::from_utf8_lossy(&script)).map(|()| Status::Fine)
     }
 }
 
 impl Man {
-    pub fn run(self, console: &Console) -> Outcome {
-        let mut whole = Cli::command().disable_help_subcommand(true);
+    pub fn run(self, program: Command, console: &Console) -> Outcome {
+        let mut whole = program.disable_help_subcommand(true);
         whole.build();
         let subject = self.command.map_or(Ok(&whole), |name| {
             whole.find_subcommand(&name).ok_or_else(|| {
                 Diagnostic::error(Code::Usage, format!("there is no command {}", quoted(&name)))
-                    .suggest(&name, whole.get_subcommands().map(clap::Command::get_name))
+                    .suggest(&name, whole.get_subcommands().map(Command::get_name))
             })
         })?;
         let mut page = Vec::new();

@@ -9,14 +9,13 @@ use super::input::read_input;
 use super::{Console, Outcome, Status};
 use crate::config::syntax;
 use crate::diagnostic::wording::{quoted, shell_word};
-use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::diff::{Differ, patch};
 use crate::handoff::warnings_for_file;
-use crate::limits;
 use crate::output::json;
 use crate::output::provider::{self, Provider};
-use crate::source::{Files, decode, disk};
-use crate::store::atomic;
+use crate::source::Files;
+use crate::store::OutputFile;
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -124,30 +123,15 @@ impl Render {
     }
 
     fn keep_in(&self, path: &Path, result: &str, files: &Files, console: &Console) -> Outcome {
-        let name = path.to_string_lossy();
-        if files.find(&files.cwd.join(path))?.is_some_and(|found| files.was_read(&found.path)) {
-            return Err(Diagnostic::error(
-                Code::OutputIsInput,
-                format!("{name} is one of the files that this prompt is made from"),
-            )
-            .with_help(
-                "writing it would destroy that text, or repeat it each time; choose another file",
-            )
-            .into());
-        }
-        let current = current_text(path);
-        // Git may have given the file other line ends, which does not make it stale.
-        if current.as_ref().is_ok_and(|current| {
-            current
-                .as_deref()
-                .is_some_and(|text| text == result || text == result.replace("\r\n", "\n"))
-        }) {
+        let output = OutputFile::new(files, path)?;
+        if output.holds(result) {
             return Ok(Status::Fine);
         }
         if !self.check {
-            return Ok(atomic::write(path, result.as_bytes()).map(|()| Status::Fine)?);
+            output.write(result)?;
+            return Ok(Status::Fine);
         }
-        let current = current?;
+        let (name, current) = (path.to_string_lossy(), output.into_text()?);
         console.print_patch(&patch(
             &Differ::new(),
             (&name, &name),
@@ -158,12 +142,4 @@ impl Render {
         console.note(&format!("{name} {state}: run the same command without --check to write it"));
         Ok(Status::Found)
     }
-}
-
-fn current_text(path: &Path) -> Result<Option<String>> {
-    let name = path.to_string_lossy();
-    let read = || {
-        disk::read(path, 2 * limits::PROMPT_BYTES).map_err(|error| disk::unreadable(&name, &error))
-    };
-    path.is_file().then(|| decode(&name, read()?)).transpose()
 }

@@ -95,6 +95,11 @@ impl Prompt {
         self.steps[slot.step].stage == Stage::Stored
     }
 
+    /// The layer that gave a block its text.
+    pub(crate) fn step_of(&self, block: &Block) -> &Step {
+        &self.steps[self.slots[block.slot].text_step]
+    }
+
     /// The root that gave a slot its text.
     pub(crate) fn root_of(&self, slot: &Slot) -> Root {
         self.steps[slot.text_step].root

@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use super::{Comparison, Presence, Side, Subject, Survey};
+use super::{Comparison, Presence, Side, Subject, WorkspaceDiff};
 use crate::output::json::{Rendered, VERSION, document};
 
 #[derive(Serialize)]
@@ -52,7 +52,7 @@ impl Serialize for Subject {
     }
 }
 
-impl Survey {
+impl WorkspaceDiff {
     pub fn json(&self) -> String {
         #[derive(Serialize)]
         struct All<'a> {

@@ -5,8 +5,10 @@ mod apply;
 pub mod atomic;
 mod generate;
 mod lock;
+mod output_file;
 pub mod record;
 
 pub use apply::apply;
 pub use generate::Generation;
 pub use lock::Lock;
+pub use output_file::OutputFile;

@@ -26,7 +26,7 @@ pub struct Subject {
     pub right: Prompt,
 }
 
-pub struct Survey {
+pub struct WorkspaceDiff {
     pub base: Subject,
     pub personas: Vec<Subject>,
 }
@@ -40,13 +40,11 @@ impl Subject {
         self.presence == Presence::Both && self.left.text() == self.right.text()
     }
 
-    /// For a persona that is new or gone, the base's entries are no news.
-    fn news(&self) -> Vec<Change<'_>> {
+    /// For a persona that is new or gone, the base's entries are not its changes.
+    fn own_changes(&self) -> Vec<Change<'_>> {
         let prompt = if self.presence == Presence::Deleted { &self.left } else { &self.right };
         let is_own = |change: &Change<'_>| {
-            change.latest().is_some_and(|side| {
-                prompt.steps[prompt.slots[side.block.slot].text_step].stage != Stage::Base
-            })
+            change.latest().is_some_and(|side| prompt.step_of(side.block).stage != Stage::Base)
         };
         let mut changes = self.compare().changes;
         changes.retain(|change| self.presence == Presence::Both || is_own(change));
@@ -54,7 +52,7 @@ impl Subject {
     }
 }
 
-impl Survey {
+impl WorkspaceDiff {
     fn differing(&self) -> impl Iterator<Item = &Subject> {
         std::iter::once(&self.base).chain(&self.personas).filter(|subject| !subject.is_equal())
     }
@@ -75,7 +73,7 @@ impl Survey {
     pub fn view(&self, options: ViewOptions) -> String {
         let mut shared = IndexMap::new();
         for subject in self.differing() {
-            for change in subject.news() {
+            for change in subject.own_changes() {
                 let texts = [change.left, change.right].map(|side| Some(side?.text));
                 let (_, reached) =
                     shared.entry((change.kind, texts)).or_insert((change, Vec::new()));

@@ -2,33 +2,33 @@
 
 use std::collections::BTreeSet;
 
-use super::{Presence, Subject, Survey};
+use super::{Presence, Subject, WorkspaceDiff};
 use crate::compose::{Mode, Prompt};
 use crate::diagnostic::{Diagnostics, Result};
 use crate::load::Overlay;
 use crate::request::Request;
 use crate::workspace::Workspace;
 
-pub struct Times<'a> {
+pub struct RevisionPair<'a> {
     revision: &'a str,
     request: Request,
     then: Workspace,
     now: Workspace,
 }
 
-impl<'a> Times<'a> {
+impl<'a> RevisionPair<'a> {
     pub fn open(revision: &'a str, mut request: Request, now: Workspace) -> Result<Self> {
         let then = now.at_revision(revision)?;
         request.runtime.mode = Mode::Sampled;
-        Ok(Times { revision, request, then, now })
+        Ok(RevisionPair { revision, request, then, now })
     }
 
-    pub fn survey(&self) -> Result<Survey, Diagnostics> {
+    pub fn compare_all(&self) -> Result<WorkspaceDiff, Diagnostics> {
         let names: BTreeSet<String> =
             self.then.personas()?.into_iter().chain(self.now.personas()?).collect();
         let personas =
             names.iter().map(|name| self.subject(name, Some(Overlay::Name(name.clone()))));
-        Ok(Survey {
+        Ok(WorkspaceDiff {
             base: self.subject("base", None)?,
             personas: personas.collect::<Result<_, _>>()?,
         })

@@ -1,0 +1,49 @@
+//! What happened to one entry.
+
+use crate::compose::Block;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Added,
+    Removed,
+    Changed,
+    Moved,
+}
+
+#[derive(Clone, Copy)]
+pub struct Change<'a> {
+    pub kind: Kind,
+    pub left: Option<Side<'a>>,
+    pub right: Option<Side<'a>>,
+    /// A changed entry may have moved as well.
+    pub moved: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Side<'a> {
+    pub block: &'a Block,
+    pub text: &'a str,
+    pub index: usize,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Kind::Added => "added",
+            Kind::Removed => "removed",
+            Kind::Changed => "changed",
+            Kind::Moved => "moved",
+        }
+    }
+}
+
+impl<'a> Change<'a> {
+    /// The entry as it is now, or as it last was.
+    pub fn latest(&self) -> Option<Side<'a>> {
+        self.right.or(self.left)
+    }
+
+    pub fn name(&self) -> String {
+        self.latest().map(|side| side.block.name()).unwrap_or_default()
+    }
+}
