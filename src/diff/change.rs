@@ -1,6 +1,6 @@
 //! What happened to one entry.
 
-use crate::compose::Block;
+use crate::compose::{Block, Prompt};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -24,6 +24,13 @@ pub struct Side<'a> {
     pub block: &'a Block,
     pub text: &'a str,
     pub index: usize,
+}
+
+impl<'a> Side<'a> {
+    pub fn all_of(prompt: &'a Prompt) -> Vec<Self> {
+        let blocks = prompt.blocks.iter().enumerate();
+        blocks.map(|(index, block)| Side { block, text: prompt.text_of(block), index }).collect()
+    }
 }
 
 impl Kind {

@@ -15,7 +15,7 @@ impl<'a> Comparison<'a> {
         let changes = if left.text() == right.text() {
             Vec::new()
         } else {
-            changes(&sides(left), &sides(right))
+            changes(&Side::all_of(left), &Side::all_of(right))
         };
         Comparison { left, right, changes }
     }
@@ -29,11 +29,6 @@ impl<'a> Comparison<'a> {
         let pairs = self.left.text().bytes().zip(self.right.text().bytes());
         pairs.take_while(|(left, right)| left == right).count()
     }
-}
-
-fn sides(prompt: &Prompt) -> Vec<Side<'_>> {
-    let blocks = prompt.blocks.iter().enumerate();
-    blocks.map(|(index, block)| Side { block, text: prompt.text_of(block), index }).collect()
 }
 
 fn changes<'a>(left: &[Side<'a>], right: &[Side<'a>]) -> Vec<Change<'a>> {

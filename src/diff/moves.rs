@@ -32,6 +32,8 @@ pub(super) fn staying(
     }
     let mut stays = vec![false; right.len()];
     let last = runs.last_key_value().map(|(_, (_, last))| *last);
-    std::iter::successors(last, |&index| previous[index]).for_each(|index| stays[index] = true);
+    for index in std::iter::successors(last, |&index| previous[index]) {
+        stays[index] = true;
+    }
     stays
 }

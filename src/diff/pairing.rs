@@ -25,13 +25,17 @@ type Group = (Vec<usize>, Vec<usize>);
 pub(super) fn pair<'a>(left: &[Side<'a>], right: &[Side<'a>]) -> Pairs {
     let pairs = Pairs { left_of: vec![None; right.len()], right_of: vec![None; left.len()] };
     let mut pairer = Pairer { left, right, pairs, likeness: Likeness::new(left, right) };
-    pairer.groups(|side| side.block.entry.id()).iter().for_each(|group| pairer.in_order(group));
+    for group in pairer.groups(|side| side.block.entry.id()).iter() {
+        pairer.in_order(group);
+    }
 
     let equals = pairer.groups(|side| Some(side.text));
     if equals.iter().any(|(left, right)| left.len() + right.len() > 2) {
         pairer.align(&equals);
     }
-    equals.iter().for_each(|group| pairer.in_order(group));
+    for group in equals.iter() {
+        pairer.in_order(group);
+    }
 
     let heading = |side: &Side<'a>| Some((side.block.entry.tag(), side.block.entry.title()));
     for group in pairer.groups(|side| heading(side).filter(|heading| *heading != (None, None))) {
@@ -43,7 +47,9 @@ pub(super) fn pair<'a>(left: &[Side<'a>], right: &[Side<'a>]) -> Pairs {
 
     let file = |side: &Side<'a>| side.block.entry.origin.source.name.as_str();
     let mut entries_in: HashMap<&str, usize> = HashMap::default();
-    left.iter().chain(right).for_each(|side| *entries_in.entry(file(side)).or_default() += 1);
+    for side in left.iter().chain(right) {
+        *entries_in.entry(file(side)).or_default() += 1;
+    }
     for group in pairer.groups(|side| Some(file(side))) {
         match entries_in[file(&left[group.0[0]])] {
             // A file's only entry is that entry, however much it changed.
@@ -51,7 +57,9 @@ pub(super) fn pair<'a>(left: &[Side<'a>], right: &[Side<'a>]) -> Pairs {
             _ => pairer.by_likeness(&group, WITHIN_A_FILE),
         }
     }
-    pairer.groups(|_| Some(())).iter().for_each(|rest| pairer.by_likeness(rest, ACROSS_FILES));
+    for rest in pairer.groups(|_| Some(())).iter() {
+        pairer.by_likeness(rest, ACROSS_FILES);
+    }
     pairer.pairs
 }
 
@@ -67,13 +75,14 @@ impl<'a> Pairer<'_, 'a> {
     fn groups<K: Hash + Eq>(&self, key: impl Fn(&Side<'a>) -> Option<K>) -> Vec<Group> {
         let mut groups: HashMap<K, Group> = HashMap::default();
         for side in self.left.iter().filter(|side| self.pairs.right_of[side.index].is_none()) {
-            key(side).into_iter().for_each(|key| groups.entry(key).or_default().0.push(side.index));
+            if let Some(key) = key(side) {
+                groups.entry(key).or_default().0.push(side.index);
+            }
         }
         for side in self.right.iter().filter(|side| self.pairs.left_of[side.index].is_none()) {
-            key(side)
-                .and_then(|key| groups.get_mut(&key))
-                .into_iter()
-                .for_each(|group| group.1.push(side.index));
+            if let Some(group) = key(side).and_then(|key| groups.get_mut(&key)) {
+                group.1.push(side.index);
+            }
         }
         groups.into_values().filter(|(_, right)| !right.is_empty()).collect()
     }
@@ -103,12 +112,18 @@ impl<'a> Pairer<'_, 'a> {
         let mut right: Vec<usize> =
             (0..rights).map(|index| self.pairs.left_of[index].unwrap_or(lefts + index)).collect();
         for (on_left, on_right) in equals {
-            on_left.iter().for_each(|&index| left[index] = on_left[0]);
-            on_right.iter().for_each(|&index| right[index] = on_left[0]);
+            for &index in on_left {
+                left[index] = on_left[0];
+            }
+            for &index in on_right {
+                right[index] = on_left[0];
+            }
         }
         for operation in Differ::new().operations(&left, &right) {
             if let DiffOp::Equal { old_index, new_index, len } = operation {
-                (0..len).for_each(|offset| self.join(old_index + offset, new_index + offset));
+                for offset in 0..len {
+                    self.join(old_index + offset, new_index + offset);
+                }
             }
         }
     }
@@ -117,5 +132,52 @@ impl<'a> Pairer<'_, 'a> {
         for (left, right) in self.likeness.best_first(left, right, least) {
             self.join(left, right);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::pair;
+    use crate::compose::Prompt;
+    use crate::diff::Side;
+    use crate::load::{Overlay, Session, Snapshot};
+    use crate::request::Request;
+
+    /// For each entry on the right, the index of its partner on the left.
+    fn partners(left: &str, right: &str) -> Vec<Option<usize>> {
+        let compile = |entries: &str| {
+            let layer = Overlay::Typed(format!("assistant.system_prompts:={entries}"));
+            let request = Request::new().with([layer]);
+            crate::compile::compile(&request, &Session::new(&Snapshot::default())).unwrap()
+        };
+        let prompts: [Prompt; 2] = [left, right].map(compile);
+        let [left, right] = prompts.each_ref().map(Side::all_of);
+        pair(&left, &right).left_of
+    }
+
+    #[test]
+    fn an_id_counts_for_more_than_equal_text() {
+        let left = r#"[{"id": "a", "content": "one"}, {"id": "b", "content": "two"}]"#;
+        let right = r#"[{"id": "b", "content": "one"}, {"id": "a", "content": "two"}]"#;
+        assert_eq!(partners(left, right), [Some(1), Some(0)]);
+    }
+
+    #[test]
+    fn of_equal_texts_the_copy_that_need_not_move_is_paired() {
+        assert_eq!(partners(r#"["x", "a", "x"]"#, r#"["a", "x"]"#), [Some(1), Some(2)]);
+    }
+
+    #[test]
+    fn an_edited_entry_is_paired_by_its_words_and_a_new_one_is_not() {
+        let left = r#"["keep answers short and plain", "cite each source"]"#;
+        let right = r#"["never guess", "keep answers short and kind"]"#;
+        assert_eq!(partners(left, right), [None, Some(0)]);
+    }
+
+    #[test]
+    fn a_shared_tag_pairs_entries_with_no_word_in_common() {
+        let left = r#"["a", {"tag": "tone", "content": "warm"}]"#;
+        let right = r#"[{"tag": "tone", "content": "blunt"}, "b"]"#;
+        assert_eq!(partners(left, right), [Some(1), None]);
     }
 }
