@@ -95,5 +95,6 @@ pub fn closest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Vec
 /// An I/O error without the number that the system appends.
 pub fn cause(error: &std::io::Error) -> String {
     let text = error.to_string();
-    text.split(" (os error").next().unwrap_or_default().to_lowercase()
+    let number = error.raw_os_error().map(|number| format!(" (os error {number})"));
+    text.strip_suffix(&number.unwrap_or_default()).unwrap_or(&text).to_lowercase()
 }

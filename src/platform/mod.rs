@@ -12,5 +12,5 @@ use unix as system;
 
 pub use system::{
     Signals, is_same_file, open_for_reading, open_lock_file, private_folder, release_lock_file,
-    sync_folder, with_ordinary_mode, write_private,
+    sync_folder, write_private,
 };

@@ -12,9 +12,6 @@ pub fn open_for_reading(path: &Path) -> io::Result<(File, Metadata, Vec<u8>)> {
     Ok((file, metadata, Vec::new()))
 }
 
-/// New files take their folder's access list, so there is no mode to set.
-pub fn with_ordinary_mode(_builder: &mut tempfile::Builder<'_, '_>) {}
-
 /// The temporary folder is the user's own.
 pub fn private_folder(
     builder: &mut tempfile::Builder<'_, '_>,

@@ -44,11 +44,6 @@ pub fn open_for_reading(path: &Path) -> io::Result<(File, Metadata, Vec<u8>)> {
     Ok((file, metadata, first))
 }
 
-/// Gives a temporary file the mode of any new file, instead of one for its owner alone.
-pub fn with_ordinary_mode(builder: &mut tempfile::Builder<'_, '_>) {
-    builder.permissions(Permissions::from_mode(0o666));
-}
-
 pub fn private_folder(
     builder: &mut tempfile::Builder<'_, '_>,
     parent: &Path,

@@ -24,8 +24,8 @@ pub(super) fn write_locked(path: &Path, bytes: &[u8], like: &Path) -> Result<()>
 pub fn create(path: &Path, bytes: &[u8]) -> Result<bool> {
     let attempt = || {
         fs::create_dir_all(folder_of(path))?;
-        let mut temporary = builder().tempfile_in(folder_of(path))?;
-        temporary.write_all(bytes)?;
+        let mut temporary = builder().make_in(folder_of(path), new_file)?;
+        temporary.as_file_mut().write_all(bytes)?;
         temporary.persist_noclobber(path).map_err(io::Error::from)
     };
     match path.symlink_metadata() {
@@ -35,16 +35,9 @@ pub fn create(path: &Path, bytes: &[u8]) -> Result<bool> {
 }
 
 pub(super) fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
-    // tempfile adds the temporary file's path, which means nothing to users.
     let cause = cause(error);
-    let failure = Diagnostic::error(
-        Code::WriteFailed,
-        format!(
-            "cannot write {}: {}",
-            path.display(),
-            cause.split(" at path ").next().unwrap_or_default()
-        ),
-    );
+    let failure =
+        Diagnostic::error(Code::WriteFailed, format!("cannot write {}: {cause}", path.display()));
     match error.kind() {
         io::ErrorKind::NotFound => failure.with_help("create its folder first"),
         io::ErrorKind::IsADirectory => failure.with_help("that is a folder: name a file in it"),
@@ -70,11 +63,11 @@ fn replace(path: &Path, bytes: &[u8], like: &Path, is_locked: bool) -> io::Resul
         let _ = fs::remove_file(folder.join(&name));
         builder.prefix(&name).rand_bytes(0);
     }
-    let mut temporary = builder.tempfile_in(folder)?;
+    let mut temporary = builder.make_in(folder, new_file)?;
     if let Some(existing) = existing {
         temporary.as_file().set_permissions(existing.permissions())?;
     }
-    temporary.write_all(bytes)?;
+    temporary.as_file_mut().write_all(bytes)?;
     temporary.as_file().sync_all()?;
     temporary.persist(&target)?;
     platform::sync_folder(folder)
@@ -82,8 +75,13 @@ fn replace(path: &Path, bytes: &[u8], like: &Path, is_locked: bool) -> io::Resul
 
 fn builder<'a>() -> tempfile::Builder<'a, 'a> {
     let mut builder = tempfile::Builder::new();
-    platform::with_ordinary_mode(builder.prefix(TEMPORARY));
+    builder.prefix(TEMPORARY);
     builder
+}
+
+/// tempfile's own way makes a private file, and adds the temporary path to every error.
+fn new_file(path: &Path) -> io::Result<fs::File> {
+    fs::File::create_new(path)
 }
 
 fn folder_of(path: &Path) -> &Path {
