@@ -60,3 +60,8 @@ pub use load::Options;
 pub use origin::Location;
 pub use request::Request;
 pub use workspace::Workspace;
+
+/// Has `cargo test` compile the manual's Rust examples.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;
