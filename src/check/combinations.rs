@@ -22,7 +22,7 @@ pub(super) fn of(
     let is_free = |name: &str| fixed.iter().all(|flag| flag.variable() != name);
     let inputs = settings.inputs.iter().filter(|(name, _)| is_free(name));
     let axes: Vec<(&str, &Input, Vec<Node>)> =
-        inputs.filter_map(|(name, input)| Some((&**name, input, values(input)?))).collect();
+        inputs.filter_map(|(name, input)| Some((name.as_str(), input, values(input)?))).collect();
     let sizes: Vec<usize> = axes.iter().map(|(.., values)| values.len()).collect();
     let total = sizes.iter().fold(1_usize, |product, size| product.saturating_mul(*size));
 

@@ -29,7 +29,7 @@ fn repeats(prompt: &Prompt) -> impl Iterator<Item = Diagnostic> {
 
 fn unexpanded(prompt: &Prompt) -> impl Iterator<Item = Diagnostic> {
     let settings = &prompt.settings;
-    let inputs = settings.inputs.keys().map(|name| &**name);
+    let inputs = settings.inputs.keys().map(|name| name.as_str());
     let declared: HashSet<&str> =
         inputs.chain(settings.vars.iter().map(|var| var.name())).collect();
     prompt.blocks.iter().filter_map(move |block| {

@@ -75,7 +75,9 @@ impl History {
                 style::STRONG,
                 &format!("{index}  {}", if index == 0 { "base" } else { "delta" }),
             );
-            step.timestamp.iter().for_each(|time| _ = page.plain("  ").name(style::PLAIN, time));
+            if let Some(time) = &step.timestamp {
+                page.plain("  ").name(style::PLAIN, time);
+            }
             page.line(
                 style::FAINT,
                 &format!("  {}", counted(comparison.right.text().len(), "byte")),

@@ -74,7 +74,9 @@ struct Windows {
 impl Windows {
     fn onto(places: &[Place]) -> Self {
         let mut windows = Windows::default();
-        places.iter().for_each(|place| windows.add(place));
+        for place in places {
+            windows.add(place);
+        }
         windows
     }
 

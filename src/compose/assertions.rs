@@ -23,14 +23,14 @@ pub(super) fn verify(prompt: &Prompt, diagnostics: &mut Diagnostics) {
 
     for (at, block) in blocks {
         for (other, is_before) in block.entry.assertions() {
-            match places.get(&***other) {
+            match places.get(other.as_str()) {
                 Some(&there) if (is_before && at < there) || (!is_before && at > there) => {}
                 Some(&there) => {
                     diagnostics.push(breach(prompt, block, other, is_before, &prompt.blocks[there]))
                 }
                 None => {
                     let absence =
-                        last_slots.get(&***other).and_then(|slot| prompt.absence_of(*slot));
+                        last_slots.get(other.as_str()).and_then(|slot| prompt.absence_of(*slot));
                     if let Some(absence) = absence.filter(|absence| !absence.reason.is_own()) {
                         let (name, missing) = (quoted(&block.name()), quoted(other));
                         diagnostics.push(

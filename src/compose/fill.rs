@@ -175,7 +175,7 @@ impl Filler<'_> {
             format!("`{name}` has no generated version in {}, {outcome}", history.source.name),
         )
         .at(&wanted.origin, "asked for here")
-        .suggest(name, self.settings.generators.keys().map(|known| &**known))
+        .suggest(name, self.settings.generators.keys().map(|known| known.as_str()))
         .with_help(format!("`promptc generate {name}{for_key} -- PROGRAM` makes one"));
         if !has_fallback {
             return Err(none);

@@ -164,9 +164,12 @@ fn prove(
                 Diagnostic::warning(Code::MigrationUnproved, format!("{subject} does not render on its own, so its conversion is not proved"))
                     .with_help("`promptc check` says why"),
             ),
-            (Ok(_), Err(errors)) => errors.iter().filter(|fault| fault.is_error()).for_each(|error| {
-                failures.push(error.clone().with_help(format!("this is {subject} as it would be once converted; nothing is written")));
-            }),
+            (Ok(_), Err(errors)) => {
+                let help = format!("this is {subject} as it would be once converted; nothing is written");
+                for error in errors.iter().filter(|fault| fault.is_error()) {
+                    failures.push(error.clone().with_help(&help));
+                }
+            }
             (Ok(old), Ok(new)) if proof::has_same_blocks(&old, &new) => {}
             (Ok(old), Ok(new)) => failures.push(proof::failure(&subject, &old, &new).with_help(
                 "give those entries a `position` of their own, or use `assistant.remove` for a `replace`, and run it again",

@@ -16,16 +16,16 @@ pub(super) fn verify(prompt: &Prompt, request: Option<&Node>) -> Result<()> {
     // In the order that the provider reads them: tools, system, messages, then the request's own.
     let mut all = Vec::new();
     let part = |key| request.and_then(|request| request.get(key)).map_or(&[][..], Node::items);
-    part("tools").iter().for_each(|tool| collect(tool, &mut all));
+    for tool in part("tools") {
+        collect(tool, &mut all);
+    }
     for (run, _) in prompt.runs().filter(|(run, _)| cache_of(run) != Cache::Off) {
         let marked = run.iter().max_by_key(|block| block.entry.cache());
         all.extend(marked.map(|block| (block.entry.cache(), &block.entry.origin)));
     }
-    part("system")
-        .iter()
-        .chain(part("messages"))
-        .chain(request)
-        .for_each(|item| collect(item, &mut all));
+    for item in part("system").iter().chain(part("messages")).chain(request) {
+        collect(item, &mut all);
+    }
 
     if let Some((_, excess)) = all.get(MOST) {
         let count = all.len();
@@ -51,9 +51,12 @@ pub(super) fn verify(prompt: &Prompt, request: Option<&Node>) -> Result<()> {
 }
 
 fn collect<'a>(item: &'a Node, all: &mut Vec<(Cache, &'a Origin)>) {
-    item.get("content").map_or(&[][..], Node::items).iter().for_each(|inner| collect(inner, all));
+    for inner in item.get("content").map_or(&[][..], Node::items) {
+        collect(inner, all);
+    }
     if let Some(control) = item.get("cache_control") {
-        let is_long = control.get("ttl").and_then(Node::as_text).is_some_and(|ttl| &**ttl == "1h");
+        let is_long =
+            control.get("ttl").and_then(Node::as_text).is_some_and(|ttl| ttl.as_str() == "1h");
         all.push((if is_long { Cache::Hour } else { Cache::Short }, &control.origin));
     }
 }

@@ -54,5 +54,5 @@ pub(super) fn list(ours: impl Iterator<Item = Json>, theirs: &[Node]) -> String 
 
 /// A string's text, unless it is blank.
 pub(super) fn text_of(node: &Node) -> Option<&str> {
-    node.as_text().filter(|text| !text.is_blank()).map(|text| &**text)
+    node.as_text().filter(|text| !text.is_blank()).map(|text| text.as_str())
 }

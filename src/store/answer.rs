@@ -48,13 +48,13 @@ impl Answer {
         let mut rest = text;
         let mut missing = Vec::new();
         for section in sections {
-            match rest.split_once(&***section) {
+            match rest.split_once(section.as_str()) {
                 Some((_, after)) => rest = after,
                 None => missing.push(section),
             }
         }
         if let Some(first) = missing.first() {
-            let missing = listed(missing.iter().map(|section| &****section));
+            let missing = listed(missing.iter().map(|section| section.as_str()));
             return Err(Diagnostic::error(
                 Code::InvalidAnswer,
                 format!("the answer lacks sections, or has them out of order: {missing}"),
@@ -62,7 +62,7 @@ impl Answer {
             .at(&first.origin, "asked for here")
             .with_help(format!(
                 "it must hold, in this order: {}",
-                listed(sections.iter().map(|section| &***section))
+                listed(sections.iter().map(|section| section.as_str()))
             )));
         }
         let size = text.chars().count();

@@ -46,7 +46,7 @@ impl Generation<'_> {
         let Outline { settings, mut diagnostics, .. } = workspace.outline(request);
         diagnostics.stop_on_error()?;
         let generator = settings.generators.get(self.name).cloned().ok_or_else(|| {
-            let known = || settings.generators.keys().map(|name| &**name);
+            let known = || settings.generators.keys().map(|name| name.as_str());
             Diagnostic::error(
                 Code::UnknownName,
                 format!("no generator is named {}", quoted(self.name)),

@@ -86,6 +86,8 @@ impl Lock {
 impl Drop for Lock {
     fn drop(&mut self) {
         platform::release_lock_file(&self.path);
-        self.made.iter().for_each(|folder| _ = fs::remove_dir(folder));
+        for folder in &self.made {
+            _ = fs::remove_dir(folder);
+        }
     }
 }

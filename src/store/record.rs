@@ -107,8 +107,8 @@ impl Fields {
         for (key, side) in [("assert_before", true), ("assert_after", false)] {
             let asserted = entries().flat_map(|entry| entry.assertions());
             let ids: Vec<&str> = asserted
-                .filter(|(id, before)| *before == side && kept_ids.contains(&****id))
-                .map(|(id, _)| &***id)
+                .filter(|(id, before)| *before == side && kept_ids.contains(id.as_str()))
+                .map(|(id, _)| id.as_str())
                 .collect();
             self.set(key, Some(ids).filter(|ids| !ids.is_empty()));
         }

@@ -2,6 +2,7 @@
 //! environment. One test program, so that it is linked once.
 #![cfg(unix)]
 
+mod architecture;
 mod boundary;
 mod builtin;
 mod check;

@@ -39,8 +39,12 @@ pub fn migrate(folder: &Path, files: &Files, lock: Option<&Lock>) -> Result<Plan
         if !due.is_empty() {
             lock.mark(&marker, MARKER_TEXT)?;
         }
-        due.iter().try_for_each(|(old, _)| back_up(files, old, lock))?;
-        due.iter().try_for_each(|(_, new)| lock.write(new.path(), &new.bytes()))?;
+        for (old, _) in &due {
+            back_up(files, old, lock)?;
+        }
+        for (_, new) in &due {
+            lock.write(new.path(), &new.bytes())?;
+        }
         lock.remove(&marker)?;
     }
     Ok(plan)
@@ -78,7 +82,9 @@ fn convert(files: [Option<StoredFile>; 2]) -> Result<Plan, Diagnostics> {
     let rewrite = |file: &StoredFile| {
         let mut edits = Edits::to(&file.source.text);
         let own = converted.iter().filter(|(origin, _)| origin.source.path == file.source.path);
-        own.for_each(|(origin, text)| edits.replace(origin.span.clone(), text));
+        for (origin, text) in own {
+            edits.replace(origin.span.clone(), text);
+        }
         edits.apply().map(|text| file.rewritten(text))
     };
     let rewritten = files.each_ref().map(|file| rewrite(file.as_ref()?));

@@ -177,7 +177,7 @@ impl Step<'_> {
         let assistant = &self.stored.assistant;
         let mut ours = vec![format!("{}: {value}", string(keys::PROMPTS))];
         if removes_plain_text {
-            let earlier = self.stored.layer.remove.iter().map(|pattern| &***pattern);
+            let earlier = self.stored.layer.remove.iter().map(|pattern| pattern.as_str());
             ours.insert(
                 0,
                 format!("\"remove\": {}", earlier.chain([PLAIN_TEXT]).collect::<Json>()),

@@ -71,7 +71,9 @@ impl<'a> Editor<'a> {
             };
             self.edits.replace(with_comma, "");
         }
-        spans.into_iter().for_each(|span| self.delete_statement(span));
+        for span in spans {
+            self.delete_statement(span);
+        }
     }
 
     /// With its line, unless that holds a comment too.

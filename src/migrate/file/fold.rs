@@ -60,7 +60,9 @@ pub(super) fn convert(
     let (prompts, sections) = (key(List::Prompts), key(List::Sections));
     let mut editor = Editor::new(&source.text, format);
     let (Some(prompts), Some(id)) = (prompts, plain_id) else {
-        prompts.or(sections).into_iter().for_each(|key| editor.rename(key.member));
+        if let Some(key) = prompts.or(sections) {
+            editor.rename(key.member);
+        }
         // A string was no plain text under the retired key, and must not become it.
         if let Some(text) = sections.and_then(Key::value).filter(|value| value.as_text().is_some())
         {
@@ -135,7 +137,7 @@ impl Fold<'_> {
             self.editor.replace(table, format!("[[{HEADER}]]"));
             for Member { key, node } in table.members() {
                 let span = key.origin.span.clone();
-                if &***key == "value" {
+                if key.as_str() == "value" {
                     let gap =
                         format!("\n{}", self.editor.edits.indent(span.start).unwrap_or_default());
                     let lead: String = self
@@ -179,7 +181,9 @@ impl Fold<'_> {
         self.editor.delete(prompts.member);
         let header =
             if sections.update.is_table { format!("{HEADER}.value") } else { HEADER.to_owned() };
-        sections.value().into_iter().for_each(|list| self.editor.prepend(list, &header, &entries));
+        if let Some(list) = sections.value() {
+            self.editor.prepend(list, &header, &entries);
+        }
     }
 
     /// What keeps plain text plain, and first.

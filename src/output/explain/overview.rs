@@ -63,7 +63,9 @@ fn table(page: &mut Page, rows: &[Row<'_>]) {
     page.gap().put(style::STRONG, "Entries");
     if least_name + longest_source > room {
         let folder = shared_folder(sources[1..].iter().map(String::as_str)).to_owned();
-        sources[1..].iter_mut().for_each(|path| path.replace_range(..folder.len(), ""));
+        for path in sources[1..].iter_mut() {
+            path.replace_range(..folder.len(), "");
+        }
         page.name(
             style::FAINT,
             &if folder.is_empty() { folder } else { format!(" (sources are under {folder})") },

@@ -67,7 +67,8 @@ fn choose(rows: &mut Vec<Row<'_>>, pattern: &str) -> Result<()> {
     let by_name =
         |row: &Row<'_>| matches(pattern, &row.slot.entry) || matches_name(pattern, &row.name);
     let by_text = |row: &Row<'_>| {
-        let earlier = row.slot.parts.iter().filter_map(|part| part.content()).map(|text| &**text);
+        let earlier =
+            row.slot.parts.iter().filter_map(|part| part.content()).map(|text| text.as_str());
         earlier.chain([row.text]).any(|text| words(text).contains(&wanted))
     };
     if rows.iter().any(by_name) {
