@@ -1,0 +1,97 @@
+//! Data flows one way: no file of the source imports itself, directly or by way of others.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use crate::support::{REPOSITORY, contents};
+
+/// Each module's code, without its tests and comments, by its path from the crate's root.
+type Modules = BTreeMap<Vec<String>, String>;
+
+fn modules() -> Modules {
+    let mut modules = Modules::new();
+    for (file, bytes) in contents(&Path::new(REPOSITORY).join("src")) {
+        let Some(stem) = file.strip_suffix(".rs") else { continue };
+        let path = stem.split('/').filter(|name| !["mod", "lib"].contains(name));
+        let text = String::from_utf8(bytes).unwrap();
+        let lines = text.lines().take_while(|line| *line != "mod tests {");
+        let code: Vec<_> = lines.filter(|line| !line.trim_start().starts_with("//")).collect();
+        modules.insert(path.map(String::from).collect(), code.join("\n"));
+    }
+    modules
+}
+
+/// Every path that a module's `use` lines name, from the crate's root.
+fn imports(module: &[String], code: &str) -> Vec<Vec<String>> {
+    let mut paths = Vec::new();
+    for statement in code.split(';') {
+        let mut words = statement.split_whitespace().skip_while(|word| *word != "use");
+        if words.next().is_none() {
+            continue;
+        }
+        let tree = words.collect::<Vec<_>>().join(" ") + ",";
+        let mut prefixes = vec![module.to_vec()];
+        for piece in tree.split_inclusive(['{', '}', ',']) {
+            let (names, mark) = piece.split_at(piece.len() - 1);
+            let mut path = prefixes.last().cloned().unwrap_or_default();
+            for name in names.trim().split("::") {
+                match name {
+                    "crate" => path.clear(),
+                    "super" => _ = path.pop(),
+                    "self" | "" => {}
+                    _ => path.push(name.to_owned()),
+                }
+            }
+            if mark == "{" {
+                prefixes.push(path);
+            } else if !names.trim().is_empty() {
+                paths.push(path);
+            }
+            if mark == "}" {
+                prefixes.pop();
+            }
+        }
+    }
+    paths
+}
+
+/// The module that defines what a path names, behind any re-exports.
+fn home(modules: &Modules, path: &[String]) -> Vec<String> {
+    let depth = (0..=path.len()).rfind(|depth| modules.contains_key(&path[..*depth])).unwrap();
+    let (module, rest) = path.split_at(depth);
+    let from_child = |import: &&Vec<String>| {
+        import.last() == rest.first()
+            && import.starts_with(module)
+            && import.get(..=depth).is_some_and(|child| modules.contains_key(child))
+    };
+    match imports(module, &modules[module]).iter().find(from_child) {
+        Some(import) => home(modules, import),
+        None => module.to_vec(),
+    }
+}
+
+#[test]
+fn no_file_imports_itself_by_way_of_others() {
+    let modules = modules();
+    let mut needs: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+    for (module, code) in &modules {
+        let children = modules.keys().filter(|other| other.starts_with(module)).cloned();
+        let homes = imports(module, code).into_iter().map(|path| home(&modules, &path));
+        let others = homes.chain(children).filter(|other| other != module);
+        needs.insert(module.join("::"), others.map(|other| other.join("::")).collect());
+    }
+    assert!(needs["compile"].contains("merge::fold"), "re-exports are followed");
+
+    // What needs nothing, or is needed by nothing, is in no cycle. Take those away until none is left.
+    loop {
+        let before = needs.clone();
+        needs.retain(|module, needed| {
+            needed.retain(|other| before.contains_key(other));
+            !needed.is_empty() && before.values().any(|needed| needed.contains(module))
+        });
+        if needs == before {
+            break;
+        }
+    }
+    assert!(needs.is_empty(), "these import one another: {needs:#?}");
+}
