@@ -20,6 +20,17 @@ pub const WALKED_NAMES: usize = 1_000_000;
 pub const TEMPLATE_FUEL: u64 = 4_000_000;
 /// Operators in one template tag, or `elif`s in one template.
 pub const TEMPLATE_OPERATORS: usize = 1000;
+/// Words, marks and runs of plain text in one template.
+pub const TEMPLATE_TOKENS: usize = 1_000_000;
+/// A list or table that a template builds: its text, and 32 bytes an item. What it holds twice
+/// counts twice, as it would when written or compared.
+pub const TEMPLATE_VALUE_BYTES: usize = 128 * MIB;
+/// Levels of such a value. More than `NESTING`, so that any input can be put in a list.
+pub const TEMPLATE_VALUE_DEPTH: usize = 100;
+/// Arguments of `map`, each of which can name another `map`.
+pub const TEMPLATE_MAP_ARGUMENTS: usize = 16;
+/// Compiled templates that are kept for later prompts. Past this, they are compiled anew.
+pub const TEMPLATE_CACHE_BYTES: usize = 64 * MIB;
 /// Unknown names that get a "did you mean", each of which looks at every entry.
 pub const SUGGESTIONS: usize = 20;
 /// Combinations of inputs that `check` tries for each persona.

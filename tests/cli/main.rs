@@ -28,3 +28,4 @@ mod runtime;
 mod schema;
 mod shapes;
 mod support;
+mod template_limits;

@@ -4,12 +4,14 @@ use std::mem::take;
 use std::sync::Arc;
 
 use foldhash::HashSet;
-use minijinja::syntax::SyntaxConfig;
 use minijinja::value::{Serde, Value};
-use minijinja::{AutoEscape, Environment, ErrorKind, UndefinedBehavior};
+use minijinja::{Environment, ErrorKind};
 
+use super::mode::Mode;
+use super::options::Runtime;
+use super::program::{CONDITION_OPENING, Program};
 use super::scope::{PROVIDED, Scope};
-use super::{Mode, Runtime, fault, guard, tools, variables};
+use super::{environment, fault, syntax, tools, trace, variables};
 use crate::config::Settings;
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
@@ -18,17 +20,11 @@ use crate::load::Session;
 use crate::origin::{Located, Source};
 use crate::text::Text;
 
-const CONDITION_OPENING: &str = "{% if (";
-
-/// A condition runs as a template, which gives it the same strictness and the same fuel.
-pub fn as_template(condition: &str) -> Text {
-    format!("{CONDITION_OPENING}{condition}) %}}1{{% endif %}}").into()
-}
-
 pub struct Evaluator<'a> {
     settings: &'a Settings,
     runtime: &'a Runtime,
     session: &'a Session<'a>,
+    /// A copy that shares its filters and functions, and has its own fuel.
     environment: Environment<'static>,
     scope: Arc<Scope>,
     fuel: u64,
@@ -51,7 +47,7 @@ impl<'a> Evaluator<'a> {
         let host = host
             .into_iter()
             .filter_map(|(name, value)| Some((name.to_owned(), Value::from(value?))));
-        let given = variables::resolve(settings, runtime, session, diagnostics);
+        let given = variables::resolve(settings, &runtime.vars, runtime.mode, session, diagnostics);
         let scope = Arc::new(Scope {
             values: host
                 .chain(given.into_iter().map(|(name, value)| (name, Serde(value).into())))
@@ -62,13 +58,11 @@ impl<'a> Evaluator<'a> {
             workspace: session.snapshot.home().to_owned(),
             state: Default::default(),
         });
-        let mut environment = environment();
-        scope.add_functions(&mut environment);
         let mut evaluator = Evaluator {
             settings,
             runtime,
             session,
-            environment,
+            environment: environment::shared().clone(),
             scope,
             fuel: limits::TEMPLATE_FUEL,
         };
@@ -101,14 +95,11 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn holds(&mut self, when: &Located<Text>) -> Result<bool> {
-        let template = as_template(when);
-        let parsed = guard::refuse_long_chains(&template)
-            .and_then(|()| self.environment.compile_expression(when).map(drop));
-        parsed.map_err(|error| {
+        let program = Program::of_condition(when).map_err(|error| {
             self.explain(&error, when, 0)
                 .with_help("a `when` is an expression, without {{ }}: mode == 'draft'")
         })?;
-        let outcome = self.run(&template, &when.origin.source);
+        let outcome = self.run(&program, &when.origin.source);
         Ok(!outcome
             .map_err(|error| self.explain(&error, when, CONDITION_OPENING.len()))?
             .is_empty())
@@ -116,7 +107,9 @@ impl<'a> Evaluator<'a> {
 
     /// `declared_in` is the file whose read boundary applies.
     pub fn expand(&mut self, template: &Located<Text>, declared_in: &Source) -> Result<String> {
-        self.run(template, declared_in).map_err(|error| self.explain(&error, template, 0))
+        Program::of_template(template)
+            .and_then(|program| self.run(&program, declared_in))
+            .map_err(|error| self.explain(&error, template, 0))
     }
 
     /// Whether anything has read the clock since this was last asked.
@@ -136,11 +129,8 @@ impl<'a> Evaluator<'a> {
         if self.runtime.vars.iter().all(|flag| known.contains(flag.variable())) {
             return Vec::new();
         }
-        for template in templates.filter(|template| guard::refuse_long_chains(template).is_ok()) {
-            let parsed = self.environment.template_from_str(&template);
-            known.extend(
-                parsed.map(|parsed| parsed.undeclared_variables(false)).unwrap_or_default(),
-            );
+        for template in templates {
+            known.extend(syntax::variables_in(&template).unwrap_or_default());
         }
         let unused = self.runtime.vars.iter().filter(|flag| !known.contains(flag.variable()));
         unused
@@ -157,22 +147,27 @@ impl<'a> Evaluator<'a> {
             .collect()
     }
 
-    fn run(&mut self, template: &str, declared_in: &Source) -> Result<String, minijinja::Error> {
-        guard::refuse_long_chains(template)?;
+    fn run(&mut self, program: &Program, declared_in: &Source) -> Result<String, minijinja::Error> {
         self.scope.state().read_scope = self.session.scope_of(declared_in);
         self.environment.set_fuel(Some(self.fuel));
         let scope = Value::from_dyn_object(Arc::clone(&self.scope));
-        let run = self
-            .environment
-            .template_from_str(template)
-            .and_then(|parsed| parsed.render_captured(scope));
+        let run = program.run(&self.environment, &scope);
+        if run
+            .as_ref()
+            .is_err_and(|error| fault::root_cause(error).kind() == ErrorKind::UndefinedError)
+        {
+            // The error's range is a whole tag or filter, so a second run finds the name. It fails
+            // at the same place, and has more fuel only to pay for the tracing.
+            self.environment.set_fuel(Some(self.fuel * trace::FUEL_FACTOR));
+            let _ = program.traced().and_then(|traced| traced.run(&self.environment, &scope));
+        }
         self.fuel = match &run {
-            Ok(done) => done.state().fuel_levels().map_or(self.fuel, |(_, left)| left.max(1)),
+            Ok(done) => done.fuel_left.max(1),
             Err(error) if fault::root_cause(error).kind() == ErrorKind::OutOfFuel => 0,
             // What a failed run spent is unknown. Many slow failures must not add up.
             Err(_) => (self.fuel - self.fuel / 16).saturating_sub(1000),
         };
-        Ok(run?.into_output())
+        Ok(run?.text)
     }
 
     fn explain(
@@ -182,21 +177,15 @@ impl<'a> Evaluator<'a> {
         shift: usize,
     ) -> Diagnostic {
         let known = self.scope.values.keys().map(String::as_str).chain(PROVIDED);
-        fault::explain(error, template, shift, self.settings, known.collect(), self.runtime.mode)
+        let undefined = self.scope.state().last_undefined.take().map(|(_, expression)| expression);
+        fault::explain(
+            error,
+            undefined.as_deref(),
+            template,
+            shift,
+            self.settings,
+            known.collect(),
+            self.runtime.mode,
+        )
     }
-}
-
-fn environment() -> Environment<'static> {
-    let mut environment = Environment::new();
-    environment.set_undefined_behavior(UndefinedBehavior::Strict);
-    environment.set_auto_escape_callback(|_| AutoEscape::None);
-    environment.set_debug(true);
-    guard::add_to(&mut environment);
-    let syntax = SyntaxConfig::builder()
-        .trim_blocks(true)
-        .lstrip_blocks(true)
-        .keep_trailing_newline(true)
-        .build();
-    environment.set_syntax(syntax.unwrap_or_default());
-    environment
 }

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use minijinja::{Error, ErrorKind};
 
-use super::Mode;
+use super::mode::Mode;
+use super::refusal::Refusal;
 use crate::config::{InputType, Settings};
 use crate::diagnostic::wording::{grouped, quoted};
 use crate::diagnostic::{Code, Diagnostic};
@@ -19,9 +20,11 @@ pub(super) fn root_cause(error: &Error) -> &Error {
     error.source().and_then(|inner| inner.downcast_ref()).map_or(error, root_cause)
 }
 
-/// `shift` is how many bytes stood before the user's text when it ran.
+/// `shift` is how many bytes stood before the user's text when it ran. `traced` is the
+/// expression that came out undefined.
 pub(super) fn explain(
     error: &Error,
+    traced: Option<&str>,
     template: &Located<Text>,
     shift: usize,
     settings: &Settings,
@@ -29,11 +32,18 @@ pub(super) fn explain(
     mode: Mode,
 ) -> Diagnostic {
     let error = root_cause(error);
-    let range = error
-        .range()
-        .map(|range| range.start.saturating_sub(shift)..range.end.saturating_sub(shift));
+    let refusal = error.source().and_then(|source| source.downcast_ref::<Refusal>());
+    let range = refusal.and_then(|refusal| refusal.range.clone()).or(error.range());
+    let range =
+        range.map(|range| range.start.saturating_sub(shift)..range.end.saturating_sub(shift));
+    let range = range.or_else(|| refusal.and(line_range(template, error.line()?)));
     let range = range.unwrap_or(0..0);
     let origin = locate(template, range.clone());
+    if let Some(Refusal { message, help, .. }) = refusal {
+        return Diagnostic::error(Code::TemplateLimit, format!("in a template: {message}"))
+            .at(&origin, "here")
+            .with_help(*help);
+    }
     // One of promptc's own functions failed, and says why in full.
     if let Some(own) = error.source().and_then(|source| source.downcast_ref::<Diagnostic>()) {
         let message = format!("in a template: {}", own.message);
@@ -51,8 +61,7 @@ pub(super) fn explain(
         .at(&origin, "stopped here")
         .with_help("look for a loop inside a loop, or a string that keeps growing"),
         ErrorKind::UndefinedError => {
-            let named = detail.split('`').nth(1).filter(|name| !name.is_empty());
-            let named = named.unwrap_or_else(|| suspect(template, range, &known));
+            let named = traced.unwrap_or_else(|| suspect(template, range, &known));
             undefined(named, &origin, settings, known, mode)
         }
         kind => {
@@ -65,6 +74,13 @@ pub(super) fn explain(
                 .at(&origin, "here")
         }
     }
+}
+
+/// Some instructions know only their line, which counts from 1.
+fn line_range(template: &str, number: usize) -> Option<Range<usize>> {
+    let line = template.lines().nth(number.checked_sub(1)?)?.trim();
+    let start = line.as_ptr().addr() - template.as_ptr().addr();
+    Some(start..start + line.len())
 }
 
 /// For an error that names nothing: the first unknown name in the tag, else the whole of it.
@@ -121,7 +137,7 @@ fn undefined(
     }
     let Some(input) = settings.inputs.get(name) else {
         let flag = if name == "key" { "--key KEY".to_owned() } else { format!("--var {name}=…") };
-        let declared = settings.inputs.keys().map(|input| &**input);
+        let declared = settings.inputs.keys().map(|input| input.as_str());
         return Diagnostic::error(
             Code::UndefinedVariable,
             format!("{} is undefined", quoted(name)),

@@ -8,11 +8,15 @@ use foldhash::{HashMap, HashSet};
 use minijinja::value::{Kwargs, Object, Rest, Value, ValueOrKwargs, from_args};
 use minijinja::{Environment, Error, ErrorKind, State};
 
-use super::{Clock, tools, tree};
+use super::clock::Clock;
+use super::{tools, tree};
 use crate::source::{Files, ReadScope};
 
 /// What promptc provides. A variable of the same name wins, so that any of them can be pinned.
 pub(super) const PROVIDED: [&str; 6] = ["now", "os", "cwd", "workspace", "key", "tools"];
+
+/// The name by which functions reach the scope. No template can spell it.
+const ITSELF: &str = "<scope>";
 
 pub(super) struct Scope {
     pub values: HashMap<String, Value>,
@@ -34,6 +38,8 @@ pub(super) struct Evaluation {
     pub tools: Vec<Value>,
     pub tool_names: HashSet<String>,
     pub tool_list: Option<Value>,
+    /// In a traced run, the latest statement to read something undefined, and the first such read.
+    pub last_undefined: Option<(u32, String)>,
 }
 
 impl Scope {
@@ -46,35 +52,41 @@ impl Scope {
         tool_list.get_or_insert_with(|| Value::from(tools.clone())).clone()
     }
 
-    pub fn add_functions(self: &Arc<Self>, environment: &mut Environment<'static>) {
-        let scope = Arc::clone(self);
-        environment
-            .add_function("has_tool", move |name: &str| scope.state().tool_names.contains(name));
-        let scope = Arc::clone(self);
-        environment.add_function("tools_xml", move |chosen: Rest<Value>| {
-            tools::xml(&sole(&chosen)?.unwrap_or_else(|| scope.tools()))
-        });
-        let scope = Arc::clone(self);
-        environment.add_function(
-            "tree",
-            move |state: &State<'_, '_>, arguments: Rest<ValueOrKwargs>| {
-                let arguments = arguments.into_values();
-                let (path, options): (&[Value], Kwargs) = from_args(&arguments)?;
-                let (depth, limit) = (options.get("depth")?, options.get("limit")?);
-                options.assert_all_used()?;
-                let path = sole(path)?.map_or(".".to_owned(), |path| path.to_string());
-                let read_scope = scope.state().read_scope.clone();
-                let (listing, names_seen) =
-                    tree::list(&scope.files, &scope.workspace, &path, depth, limit, &read_scope)
-                        .map_err(|fault| {
-                            Error::new(ErrorKind::InvalidOperation, "tree() failed")
-                                .with_source(fault)
-                        })?;
-                state.consume_fuel(names_seen as u64 * tree::FUEL_PER_NAME)?;
-                Ok::<_, Error>(listing)
-            },
-        );
+    /// The scope of the template that is running.
+    pub fn of(state: &State<'_, '_>) -> Result<Arc<Scope>, Error> {
+        let scope = state.lookup(ITSELF).and_then(|scope| scope.downcast_object());
+        scope.ok_or_else(|| ErrorKind::UnknownFunction.into())
     }
+}
+
+pub(super) fn add_functions(environment: &mut Environment<'static>) {
+    environment.add_function("has_tool", has_tool);
+    environment.add_function("tools_xml", tools_xml);
+    environment.add_function("tree", list_tree);
+}
+
+fn has_tool(state: &State<'_, '_>, name: &str) -> Result<bool, Error> {
+    Ok(Scope::of(state)?.state().tool_names.contains(name))
+}
+
+fn tools_xml(state: &State<'_, '_>, chosen: Rest<Value>) -> Result<String, Error> {
+    let scope = Scope::of(state)?;
+    tools::xml(&sole(&chosen)?.unwrap_or_else(|| scope.tools()))
+}
+
+fn list_tree(state: &State<'_, '_>, arguments: Rest<ValueOrKwargs>) -> Result<String, Error> {
+    let (scope, arguments) = (Scope::of(state)?, arguments.into_values());
+    let (path, options): (&[Value], Kwargs) = from_args(&arguments)?;
+    let (depth, limit) = (options.get("depth")?, options.get("limit")?);
+    options.assert_all_used()?;
+    let path = sole(path)?.map_or(".".to_owned(), |path| path.to_string());
+    let read_scope = scope.state().read_scope.clone();
+    let (listing, names_seen) =
+        tree::list(&scope.files, &scope.workspace, &path, depth, limit, &read_scope).map_err(
+            |fault| Error::new(ErrorKind::InvalidOperation, "tree() failed").with_source(fault),
+        )?;
+    state.consume_fuel(names_seen as u64 * tree::FUEL_PER_NAME)?;
+    Ok(listing)
 }
 
 /// An optional argument. MiniJinja's own would take an undefined name for one left out.
@@ -98,6 +110,7 @@ impl Object for Scope {
                 self.now.get_or_init(|| self.clock.fields().map(Value::from_pairs)).clone()
             }
             "tools" => Some(self.tools()),
+            ITSELF => Some(Value::from_dyn_object(Arc::clone(self))),
             _ => None,
         })
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value as Json};
 
-use super::{Mode, Runtime};
+use super::mode::Mode;
 use crate::config::{Input, InputType, Member, Node, Settings, Value, syntax};
 use crate::diagnostic::wording::{listed, quoted};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
@@ -37,25 +37,28 @@ impl VarFlag {
 
 pub(super) fn resolve(
     settings: &Settings,
-    runtime: &Runtime,
+    flags: &[VarFlag],
+    mode: Mode,
     session: &Session<'_>,
     diagnostics: &mut Diagnostics,
 ) -> Map<String, Json> {
     let mut variables = Variables { settings, values: Map::new(), origins: Vec::new() };
     for (name, input) in &settings.inputs {
-        let replaced = runtime.vars.iter().any(|flag| flag.name.written() == &**name);
-        let outcome = variables.start(name, input, runtime.mode, (!replaced).then_some(session));
+        let replaced = flags.iter().any(|flag| flag.name.written() == name.as_str());
+        let outcome = variables.start(name, input, mode, (!replaced).then_some(session));
         diagnostics.ok_or_report(outcome);
     }
     for member in &settings.vars {
         diagnostics.ok_or_report(variables.merge(member));
     }
-    for flag in &runtime.vars {
+    for flag in flags {
         diagnostics.ok_or_report(variables.apply(flag));
     }
     let origins: foldhash::HashMap<String, Origin> = variables.origins.into_iter().collect();
     for (name, input) in &settings.inputs {
-        if let Some((value, origin)) = variables.values.get(&**name).zip(origins.get(&**name)) {
+        if let Some((value, origin)) =
+            variables.values.get(name.as_str()).zip(origins.get(name.as_str()))
+        {
             diagnostics.ok_or_report(validate(name, input, value, origin));
         }
     }
@@ -81,7 +84,7 @@ impl Variables<'_> {
         if let (Some(path), Some(session)) = (&input.file, session)
             && let Some(source) = session.include(path)?
         {
-            let node = file_value(&source, Format::of(Path::new(&***path)), Some(input))?;
+            let node = file_value(&source, Format::of(Path::new(path.as_str())), Some(input))?;
             return self.set(&[name], &node, false);
         }
         let (default, example) = (input.default.as_ref(), input.example.as_ref());

@@ -1,0 +1,13 @@
+//! Where inputs get their values.
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    #[default]
+    Real,
+    /// Nobody is there to pass flags: an input with no value takes its `example`.
+    Sampled,
+    /// The other path for `check`: examples over defaults, and fallbacks over generated text.
+    Examples,
+    /// Nothing is evaluated, so that two stacks can be compared for all values at once.
+    Literal,
+}

@@ -1,0 +1,20 @@
+//! What a caller says about one run.
+
+use super::clock::Clock;
+use super::mode::Mode;
+use super::variables::VarFlag;
+use crate::config::Tool;
+use crate::text::Text;
+
+#[derive(Clone, Debug, Default)]
+pub struct Runtime {
+    pub vars: Vec<VarFlag>,
+    pub tools: Vec<(Text, Tool)>,
+    pub clock: Clock,
+    /// The subject whose generated history is used.
+    pub key: Option<String>,
+    pub max_tokens: Option<usize>,
+    /// A file's `token_budget` only warns: `explain` is how one finds out what to cut.
+    pub tolerates_stated_budget: bool,
+    pub mode: Mode,
+}
