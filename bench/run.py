@@ -5,6 +5,7 @@ Needs hyperfine and GNU time. `aichat` is compared too if it is on the PATH.
 """
 
 import argparse
+import importlib
 import json
 import os
 import shlex
@@ -16,6 +17,7 @@ from pathlib import Path
 from statistics import median
 
 import workloads
+from context import Context
 
 Command = list[str]
 ROUNDS = 5
@@ -101,7 +103,7 @@ def main() -> None:
     parser.add_argument("promptc", type=Path, help="the release binary")
     parser.add_argument("workspace", type=Path, nargs="?", help="time this workspace too")
     parser.add_argument("personas", nargs="*", help="the one to render, and one to diff it with")
-    parser.add_argument("--quick", action="store_true", help="only the comparisons with cat")
+    parser.add_argument("--quick", action="store_true", help="leave out the large inputs")
     given = parser.parse_args()
     promptc = str(given.promptc.resolve())
     for tool in ("hyperfine", "time"):
@@ -111,14 +113,18 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as temporary:
         scratch = Path(temporary)
         os.environ |= {"PROMPTC_CONFIG_DIR": str(scratch / "none"), "AICHAT_CONFIG_DIR": str(scratch / "aichat")}
+        personas = [(scratch / "markdown", "notes")]
         if given.workspace:
             listed = subprocess.run([promptc, "list", "--format=json"], cwd=given.workspace, check=True, capture_output=True)
             found = [one["name"] for one in json.loads(listed.stdout)["overlays"] if one["persona"]]
             persona, other, *_ = [*given.personas, *found, None]
             against_cat(promptc, given.workspace, persona, other, None)
+            personas.insert(0, (given.workspace, persona))
         workloads.markdown(scratch / "markdown", scratch / "aichat")
         rival = ["aichat", "--dry-run", "--role", "notes", "hello"] if shutil.which("aichat") else None
         against_cat(promptc, scratch / "markdown", "notes", None, rival)
+        for section in sorted(Path(__file__).parent.glob("section_*.py")):
+            importlib.import_module(section.stem).run(Context(promptc, scratch, personas, given.quick))
         if not given.quick:
             growth(promptc, scratch, "files", workloads.many_files)
             growth(promptc, scratch, "entries", workloads.many_entries)
