@@ -24,12 +24,12 @@ fn modules() -> Modules {
 /// Every path that a module's `use` lines name, from the crate's root.
 fn imports(module: &[String], code: &str) -> Vec<Vec<String>> {
     let mut paths = Vec::new();
-    for statement in code.split(';') {
-        let mut words = statement.split_whitespace().skip_while(|word| *word != "use");
-        if words.next().is_none() {
+    for (at, keyword) in code.match_indices("use ") {
+        let ahead = code[..at].rsplit('\n').next().unwrap();
+        if !["", "pub ", "pub(super) ", "pub(crate) "].contains(&ahead) {
             continue;
         }
-        let tree = words.collect::<Vec<_>>().join(" ") + ",";
+        let tree = code[at + keyword.len()..].split(';').next().unwrap().to_owned() + ",";
         let mut prefixes = vec![module.to_vec()];
         for piece in tree.split_inclusive(['{', '}', ',']) {
             let (names, mark) = piece.split_at(piece.len() - 1);
@@ -82,16 +82,14 @@ fn no_file_imports_itself_by_way_of_others() {
     }
     assert!(needs["compile"].contains("merge::fold"), "re-exports are followed");
 
-    // What needs nothing, or is needed by nothing, is in no cycle. Take those away until none is left.
-    loop {
-        let before = needs.clone();
-        needs.retain(|module, needed| {
-            needed.retain(|other| before.contains_key(other));
-            !needed.is_empty() && before.values().any(|needed| needed.contains(module))
-        });
-        if needs == before {
-            break;
+    // A module that needs nothing is in no cycle. Take those away until none is left.
+    while let Some(free) = needs.iter().find(|(_, needed)| needed.is_empty()) {
+        let free = free.0.clone();
+        needs.remove(&free);
+        for needed in needs.values_mut() {
+            needed.remove(&free);
         }
     }
-    assert!(needs.is_empty(), "these import one another: {needs:#?}");
+    let walk = std::iter::successors(needs.keys().next(), |module| needs[*module].first());
+    assert!(needs.is_empty(), "a cycle: {:?}", walk.take(16).collect::<Vec<_>>());
 }
