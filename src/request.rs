@@ -87,7 +87,8 @@ impl Request {
 
     /// Binds the tools of an MCP `tools/list` result, or of a provider's tool array.
     pub fn tools(mut self, list: impl Serialize) -> Self {
-        let tools = data("the tool list", list).and_then(|list| read_tool_list(&list));
+        let tools =
+            data("the tool list", list).and_then(|list| read_tool_list(&list, &mut self.faults));
         self.runtime.tools.extend(self.faults.ok_or_report(tools).unwrap_or_default());
         self
     }

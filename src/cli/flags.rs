@@ -54,7 +54,7 @@ pub(super) struct Compose {
     #[command(flatten)]
     variables: Variables,
 
-    /// Bind the tools of an MCP tools/list result, or an OpenAI or Anthropic array
+    /// Bind the tools of an MCP tools/list result, or of a provider's tool array
     #[arg(long, value_name = "FILE", help_heading = CONTEXT)]
     tools: Vec<PathBuf>,
 
@@ -147,16 +147,15 @@ impl Compose {
             max_tokens: self.max_tokens,
             ..Runtime::default()
         };
+        let mut faults = Diagnostics::default();
         for path in &self.tools {
             let format = Format::of(path).filter(|format| format.is_data()).unwrap_or(Format::Json);
-            runtime.tools.extend(read_tool_list(&syntax::parse(
-                &read_input(workspace.files(), "--tools", path)?,
-                format,
-            )?)?);
+            let list = syntax::parse(&read_input(workspace.files(), "--tools", path)?, format)?;
+            runtime.tools.extend(read_tool_list(&list, &mut faults)?);
         }
         let overlays = self.cfg.iter().cloned().map(Overlay::Typed).collect();
         let selection = Selection { overlays, no_base: self.no_base, ..Selection::default() };
-        let request = Request { selection, runtime, ..Request::default() };
+        let request = Request { selection, runtime, faults, ..Request::default() };
         Ok((
             self.without.iter().fold(request, |request, pattern| request.without(pattern)),
             workspace,

@@ -65,6 +65,8 @@ codes! {
     InvalidTime = "invalid-time",
     TagClosedEarly = "tag-closed-early",
     CachedClock = "cached-clock",
+    IncompleteTools = "incomplete-tools",
+    DuplicateTool = "duplicate-tool",
     TooManyCombinations = "too-many-combinations",
     InvalidBreakpoints = "invalid-breakpoints",
     WrongApi = "wrong-api",

@@ -29,3 +29,4 @@ mod schema;
 mod shapes;
 mod support;
 mod template_limits;
+mod tool_lists;

@@ -1,4 +1,4 @@
-//! Tools: reading a provider's list of them, and writing them as XML.
+//! Tools as templates see them, and as XML.
 
 use std::path::Path;
 
@@ -7,47 +7,10 @@ use minijinja::{Error, ErrorKind};
 use serde_json::{Value as Json, json};
 
 use crate::compose::block::{escape_attribute, escape_text};
-use crate::config::{Node, Tool, Value, syntax};
-use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::config::{Node, Tool, syntax};
+use crate::diagnostic::Result;
 use crate::load::Session;
 use crate::source::Format;
-use crate::text::Text;
-
-/// Reads an MCP `tools/list` result, or an OpenAI or Anthropic tool array.
-pub fn read_tool_list(document: &Node) -> Result<Vec<(Text, Tool)>> {
-    let holder = document.get("result").unwrap_or(document);
-    let Value::List(items) = &holder.get("tools").unwrap_or(holder).value else {
-        return Err(Diagnostic::error(Code::InvalidValue, "this is not a list of tools")
-            .at(&document.origin, "no array, and no `tools` array in it")
-            .with_help(
-                "--tools takes an MCP `tools/list` result, or an OpenAI or Anthropic tool array",
-            ));
-    };
-    items.iter().map(read_tool).collect()
-}
-
-fn read_tool(item: &Node) -> Result<(Text, Tool)> {
-    item.table("a tool")?;
-    let tool = item.get("function").or(item.get("custom")).unwrap_or(item);
-    // A provider's own tools, such as web search, have a type and no name.
-    let own_type = tool.get("type").filter(|kind| {
-        kind.as_text().is_some_and(|kind| !matches!(&**kind, "function" | "custom"))
-    });
-    let name = tool.get("name").or(own_type);
-    let name = name.ok_or_else(|| {
-        Diagnostic::error(Code::MissingKey, "a tool needs a `name`").at(&tool.origin, "here")
-    })?;
-    let description = tool.get("description").map(|text| text.text("`description`")).transpose()?;
-    let schema =
-        ["inputSchema", "input_schema", "parameters"].into_iter().find_map(|key| tool.get(key));
-    schema.map(|schema| schema.table("a tool's schema")).transpose()?;
-    let tool = Tool {
-        description: description.map(|text| text.value),
-        parameters: schema.cloned(),
-        when: None,
-    };
-    Ok((name.text("`name`")?.value, tool))
-}
 
 /// A tool as templates see it, with its schema read from its file if it has one.
 pub(super) fn describe(name: &str, tool: &Tool, session: &Session<'_>) -> Result<TemplateValue> {
