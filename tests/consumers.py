@@ -115,6 +115,14 @@ class Bodies(InScratchFolder):
     def test_openai(self) -> None:
         self.assert_fits(CompletionCreateParamsNonStreaming, self.body("openai", {"model": "m", "messages": USER}), "messages")
 
+    def test_openai_with_breakpoints(self) -> None:
+        body = self.body("openai", {"model": "m", "prompt_cache_options": {}, "messages": USER})
+        self.assertIn("prompt_cache_breakpoint", body["messages"][0]["content"][0])
+        self.assert_fits(CompletionCreateParamsNonStreaming, body, "messages")
+
+    def test_openai_compatible(self) -> None:
+        self.assert_fits(CompletionCreateParamsNonStreaming, self.body("openai-compatible", {"model": "m", "messages": USER}), "messages")
+
     def test_openai_responses(self) -> None:
         self.assert_fits(ResponseCreateParamsNonStreaming, self.body("openai-responses", {"model": "m", "input": "hi"}), "instructions")
 

@@ -1,7 +1,9 @@
 //! `promptc render`.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
+use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
 
 use super::flags::Compose;
@@ -49,29 +51,37 @@ pub(super) struct Render {
     compose: Compose,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, PartialEq)]
 enum Format {
     Text,
     Json,
-    Anthropic,
-    Openai,
-    OpenaiResponses,
-    Gemini,
-    Ollama,
-    Bedrock,
+    Body(Provider),
 }
 
 impl Format {
     fn provider(self) -> Option<Provider> {
         match self {
             Format::Text | Format::Json => None,
-            Format::Anthropic => Some(Provider::Anthropic),
-            Format::Openai => Some(Provider::OpenAi),
-            Format::OpenaiResponses => Some(Provider::OpenAiResponses),
-            Format::Gemini => Some(Provider::Gemini),
-            Format::Ollama => Some(Provider::Ollama),
-            Format::Bedrock => Some(Provider::Bedrock),
+            Format::Body(provider) => Some(provider),
         }
+    }
+}
+
+impl ValueEnum for Format {
+    fn value_variants<'a>() -> &'a [Self] {
+        static ALL: LazyLock<Vec<Format>> = LazyLock::new(|| {
+            let bodies = Provider::NAMED.map(|(_, provider)| Format::Body(provider));
+            [Format::Text, Format::Json].into_iter().chain(bodies).collect()
+        });
+        &ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(match self {
+            Format::Text => "text",
+            Format::Json => "json",
+            Format::Body(provider) => provider.name(),
+        }))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Anthropic's limits on cache breakpoints, which hold for a whole request.
+//! Anthropic's limits on cache breakpoints, which hold for a whole request, on Bedrock too.
 
 use crate::compose::{Block, Prompt};
 use crate::config::{Cache, Node};
@@ -16,7 +16,8 @@ pub(super) fn verify(prompt: &Prompt, request: Option<&Node>) -> Result<()> {
     // In the order that the provider reads them: tools, system, messages, then the request's own.
     let mut all = Vec::new();
     let part = |key| request.and_then(|request| request.get(key)).map_or(&[][..], Node::items);
-    for tool in part("tools") {
+    let bedrock_tools = request.and_then(|request| request.get("toolConfig")?.get("tools"));
+    for tool in part("tools").iter().chain(bedrock_tools.map_or(&[][..], Node::items)) {
         collect(tool, &mut all);
     }
     for (run, _) in prompt.runs().filter(|(run, _)| cache_of(run) != Cache::Off) {
@@ -54,7 +55,7 @@ fn collect<'a>(item: &'a Node, all: &mut Vec<(Cache, &'a Origin)>) {
     for inner in item.get("content").map_or(&[][..], Node::items) {
         collect(inner, all);
     }
-    if let Some(control) = item.get("cache_control") {
+    if let Some(control) = item.get("cache_control").or(item.get("cachePoint")) {
         let is_long =
             control.get("ttl").and_then(Node::as_text).is_some_and(|ttl| ttl.as_str() == "1h");
         all.push((if is_long { Cache::Hour } else { Cache::Short }, &control.origin));

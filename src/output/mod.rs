@@ -3,8 +3,11 @@
 mod breakpoints;
 pub mod explain;
 pub mod json;
+mod obstacles;
+mod openai_cache;
 mod page;
 pub mod provider;
 mod request;
+mod system_text;
 
 pub use page::{Look, Page, cell, style, width_of};

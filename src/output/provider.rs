@@ -1,23 +1,58 @@
 //! A prompt in the shape that each provider's API takes.
 
+use std::str::FromStr;
+
 use serde_json::{Value as Json, json};
 
 use super::breakpoints::{self, cache_of};
 use super::json::string;
-use super::request::{CONVERSATION_KEYS, Object, list, text_of};
+use super::request::{Object, list, text_of};
+use super::system_text::{is_system, texts_of};
+use super::{obstacles, openai_cache};
 use crate::compose::Prompt;
 use crate::config::{Cache, Node, Value};
-use crate::diagnostic::wording::quoted;
+use crate::diagnostic::wording::{listed, quoted};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Provider {
     Anthropic,
     OpenAi,
     OpenAiResponses,
+    OpenAiCompatible,
     Gemini,
     Ollama,
     Bedrock,
+}
+
+impl Provider {
+    /// Each provider, with the name of its format.
+    pub const NAMED: [(&str, Provider); 7] = [
+        ("anthropic", Provider::Anthropic),
+        ("openai", Provider::OpenAi),
+        ("openai-responses", Provider::OpenAiResponses),
+        ("openai-compatible", Provider::OpenAiCompatible),
+        ("gemini", Provider::Gemini),
+        ("ollama", Provider::Ollama),
+        ("bedrock", Provider::Bedrock),
+    ];
+
+    pub fn name(self) -> &'static str {
+        Provider::NAMED.iter().find(|(_, provider)| *provider == self).map_or("", |(name, _)| name)
+    }
+}
+
+impl FromStr for Provider {
+    type Err = Diagnostic;
+
+    fn from_str(typed: &str) -> Result<Self> {
+        let found = Provider::NAMED.iter().find(|(name, _)| *name == typed);
+        found.map(|(_, provider)| *provider).ok_or_else(|| {
+            let names = listed(Provider::NAMED.map(|(name, _)| name));
+            Diagnostic::error(Code::InvalidValue, format!("no format is named {}", quoted(typed)))
+                .with_help(format!("the formats are {names}"))
+        })
+    }
 }
 
 /// The `request`, or an empty one, with the prompt put ahead of what it says already.
@@ -32,20 +67,28 @@ pub fn body(
         Provider::Anthropic => breakpoints::verify(prompt, request)?,
         // Bedrock's limits depend on the model, which may not be Anthropic's.
         Provider::Bedrock => {
-            breakpoints::verify(prompt, None)
+            breakpoints::verify(prompt, request)
                 .unwrap_or_else(|fault| warnings.push(fault.into_warning()));
         }
         _ => {}
     }
-    let elements = prompt.runs().flat_map(|(run, text)| elements(provider, text, cache_of(run)));
+    // For Claude, Bedrock's InvokeModel takes Anthropic's own body, which names its version.
+    let invokes_claude = provider == Provider::Bedrock
+        && body.get("anthropic_version").is_some()
+        && body.get("prompt").is_none();
+    let provider = if invokes_claude { Provider::Anthropic } else { provider };
+    warnings.extend(request.and_then(|request| doubt_about(provider, prompt, request)));
+
+    let takes_breakpoints =
+        provider != Provider::OpenAi || request.is_some_and(openai_cache::is_asked_for);
+    let elements = prompt.runs().flat_map(|(run, text)| {
+        elements(provider, text, if takes_breakpoints { cache_of(run) } else { Cache::Off })
+    });
     let text = prompt.text();
-    // Ollama's other endpoint takes one `prompt`, and its system prompt as a string.
-    let is_completion = provider == Provider::Ollama
-        && body.get("prompt").is_some()
-        && body.get("messages").is_none();
-    warnings.extend(request.and_then(|request| for_another_api(provider, request)));
     match provider {
-        _ if is_completion => put_text(&mut body, "system", text)?,
+        Provider::Ollama if request.is_some_and(is_completion) => {
+            put_text(&mut body, "system", text)?;
+        }
         Provider::OpenAiResponses => put_text(&mut body, "instructions", text)?,
         // No provider takes an empty element, so an empty prompt adds none.
         Provider::Gemini if text.is_empty() => {}
@@ -58,12 +101,9 @@ pub fn body(
                 if provider == Provider::Ollama { text.into() } else { elements.collect::<Json>() };
             let message =
                 (!text.is_empty()).then(|| json!({ "role": "system", "content": content }));
-            let theirs = body.get("messages");
-            if let Some(other) = theirs.filter(|node| !matches!(node.value, Value::List(_))) {
-                return Err(other.mismatch("`messages`", "a list"));
-            }
-            body.set("messages", list(message.into_iter(), theirs.map_or(&[], Node::items)));
+            body.set("messages", list(message.into_iter(), messages_of(&body)?));
         }
+        Provider::OpenAiCompatible => put_one_message(&mut body, text, warnings)?,
         Provider::Gemini => {
             // The API takes either spelling, but not both.
             let key = if body.get("system_instruction").is_some() {
@@ -92,22 +132,55 @@ fn put_text(body: &mut Object<'_>, key: &'static str, text: &str) -> Result<()> 
     Ok(())
 }
 
-/// An API may pass over a key that it does not know, and answer with no system prompt.
-fn for_another_api(provider: Provider, request: &Node) -> Option<Diagnostic> {
-    let own = match provider {
-        Provider::OpenAiResponses => "input",
-        Provider::Gemini => "contents",
-        _ => "messages",
+/// Every system message of the body joins the prompt, wherever it stood.
+fn put_one_message(body: &mut Object<'_>, text: &str, warnings: &mut Diagnostics) -> Result<()> {
+    let (system, others): (Vec<&Node>, Vec<&Node>) =
+        messages_of(body)?.iter().partition(|message| is_system(message));
+    let mut texts = if text.is_empty() { Vec::new() } else { vec![text] };
+    for message in system {
+        texts.extend(texts_of(message, warnings)?);
+    }
+    let message =
+        (!texts.is_empty()).then(|| json!({ "role": "system", "content": texts.join("\n\n") }));
+    body.set("messages", list(message.into_iter(), others));
+    Ok(())
+}
+
+fn messages_of<'a>(body: &Object<'a>) -> Result<&'a [Node]> {
+    match body.get("messages") {
+        None => Ok(&[]),
+        Some(Node { value: Value::List(messages), .. }) => Ok(messages),
+        Some(other) => Err(other.mismatch("`messages`", "a list")),
+    }
+}
+
+/// Ollama's other endpoint takes one `prompt`, and its system prompt as a string.
+fn is_completion(request: &Node) -> bool {
+    request.get("prompt").is_some() && request.get("messages").is_none()
+}
+
+/// The first reason why this body may not do what its author means.
+fn doubt_about(provider: Provider, prompt: &Prompt, request: &Node) -> Option<Diagnostic> {
+    let obstacle = match provider {
+        _ if prompt.text().is_empty() => None,
+        Provider::Ollama if is_completion(request) => obstacles::in_ollama(request),
+        Provider::Gemini => obstacles::in_gemini(request),
+        Provider::Bedrock => obstacles::in_bedrock(request),
+        _ => None,
     };
-    let other = CONVERSATION_KEYS
-        .iter()
-        .find_map(|key| request.member(key))
-        .filter(|_| request.member(own).is_none())?;
-    let warning = Diagnostic::warning(
-        Code::WrongApi,
-        format!("this body has {}, and that format's has `{own}`", other.subject()),
-    );
-    Some(warning.at(&other.key.origin, "another API's key").with_help("check the --format"))
+    let own_keys: &[&str] = match provider {
+        Provider::OpenAiResponses if request.get("messages").is_none() => &["input", "prompt"],
+        Provider::OpenAiResponses => &["input"],
+        Provider::Gemini => &["contents"],
+        Provider::Ollama => &["messages", "prompt"],
+        _ => &["messages"],
+    };
+    obstacle.or_else(|| obstacles::for_another_api(request, own_keys)).or_else(|| match provider {
+        Provider::OpenAi => openai_cache::unused_in_chat(prompt, request),
+        Provider::OpenAiResponses => openai_cache::unused_in_responses(prompt, request),
+        Provider::OpenAiCompatible => obstacles::stray_system_text(request),
+        _ => None,
+    })
 }
 
 fn elements(provider: Provider, text: &str, cache: Cache) -> Vec<Json> {
@@ -118,6 +191,10 @@ fn elements(provider: Provider, text: &str, cache: Cache) -> Vec<Json> {
     match (provider, cache != Cache::Off) {
         (Provider::Anthropic, true) => {
             vec![json!({ "type": "text", "text": text, "cache_control": marker("ephemeral") })]
+        }
+        (Provider::OpenAi, true) => {
+            let breakpoint = json!({ "mode": "explicit" });
+            vec![json!({ "type": "text", "text": text, (openai_cache::BREAKPOINT): breakpoint })]
         }
         (Provider::Bedrock, true) => {
             vec![json!({ "text": text }), json!({ "cachePoint": marker("default") })]
@@ -143,5 +220,19 @@ fn ahead_of(
         }
         Value::List(_) | Value::Table(_) => Ok(list(ours, theirs.items())),
         _ => Err(theirs.mismatch(subject, "a string or a list")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Provider;
+
+    #[test]
+    fn a_name_leads_to_its_provider_and_back() {
+        for (name, _) in Provider::NAMED {
+            assert_eq!(name.parse::<Provider>().unwrap().name(), name);
+        }
+        let error = "claude".parse::<Provider>().unwrap_err();
+        assert!(error.help().unwrap().contains("openai-compatible"));
     }
 }

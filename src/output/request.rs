@@ -46,10 +46,17 @@ impl<'a> Object<'a> {
     }
 }
 
-pub(super) fn list(ours: impl Iterator<Item = Json>, theirs: &[Node]) -> String {
-    let theirs = theirs.iter().map(|item| item.origin.written().to_owned());
+pub(super) fn list<'a>(
+    ours: impl Iterator<Item = Json>,
+    theirs: impl IntoIterator<Item = &'a Node>,
+) -> String {
+    let theirs = theirs.into_iter().map(|item| item.origin.written().to_owned());
     let items: Vec<String> = ours.map(|item| item.to_string()).chain(theirs).collect();
     format!("[{}]", items.join(","))
+}
+
+pub(super) fn is_text(node: Option<&Node>, text: &str) -> bool {
+    node.and_then(text_of) == Some(text)
 }
 
 /// A string's text, unless it is blank.

@@ -3,6 +3,7 @@
 #![cfg(unix)]
 
 mod architecture;
+mod bodies;
 mod boundary;
 mod builtin;
 mod check;
