@@ -67,6 +67,24 @@ impl Assignment {
         matches!(self.operator, Operator::AddText | Operator::AddJson)
     }
 
+    fn json_taken_as_text(&self) -> Option<Diagnostic> {
+        let (typed, meant) = match self.operator {
+            Operator::Text => ("=", ":="),
+            Operator::AddText => ("+=", ":+="),
+            Operator::Json | Operator::AddJson => return None,
+        };
+        let is_json = self.value.written().trim_start().starts_with(['[', '{'])
+            && syntax::json::parse(&self.value).is_ok();
+        is_json.then(|| {
+            Diagnostic::warning(Code::JsonAsText, format!("JSON after `{typed}` is taken as text"))
+                .at(&self.value, "not parsed")
+                .with_help(format!("for a list or a table, write `{}{meant}`", self.key.written()))
+                .with_help(format!(
+                    "if it is meant as text, give it as a JSON string after `{meant}`"
+                ))
+        })
+    }
+
     pub fn into_layer(self, diagnostics: &mut Diagnostics) -> Layer {
         let source = &self.key.source;
         let names: Vec<&str> = self.key.written().split('.').collect();
@@ -77,6 +95,7 @@ impl Assignment {
                     .with_help("set its whole value, with `=` or `:=`"),
             );
         }
+        diagnostics.extend(self.json_taken_as_text());
         let Some(mut node) = diagnostics.ok_or_report(self.node()) else {
             return Layer::empty(source);
         };

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::reader::Dialect;
-use super::{Layer, keys, markdown, slips, syntax};
+use super::table::Declared;
+use super::{Layer, keys, markdown, slips, syntax, yaml_slips};
 use crate::diagnostic::Diagnostics;
 use crate::origin::Source;
 use crate::source::Format;
@@ -20,7 +21,13 @@ impl Layer {
             return Layer::empty(source);
         };
         let layer = Layer::read(&document, Dialect::File, diagnostics);
-        diagnostics.extend(slips::find(&document, &layer));
+        diagnostics.extend(slips::swallowed_keys(&document));
+        if format == Format::Yaml {
+            let members = document.members().iter();
+            let ours =
+                members.filter(|member| keys::find(Layer::TABLE.keys, member.name()).is_some());
+            diagnostics.extend(yaml_slips::find(ours));
+        }
         layer
     }
 }

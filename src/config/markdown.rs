@@ -3,23 +3,20 @@
 use std::sync::Arc;
 
 use super::fields::{Body, Fields};
-use super::keys::{self, Key, Mark};
-use super::layer::{ASSISTANT, LEVELS};
-use super::reader::{Dialect, Reader};
-use super::table::Declared;
-use super::{Entry, Layer, List, Member, Node, Update, Value, syntax};
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
-use crate::origin::Source;
+use super::front_matter::{FrontMatter, is_fence, split_key};
+use super::{Entry, Layer, List, Update, foreign_keys, header_keys, keys, yaml_slips};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::origin::{Origin, Source};
 use crate::source::Format;
 
-const FENCE: &str = "---";
+/// How comments open and close in Markdown, templates and scripts.
+const COMMENTS: [(&str, &str); 5] =
+    [("<!--", "-->"), ("{#", "#}"), ("[//]:", "\n"), ("//", "\n"), ("#", "\n")];
 
 pub(super) fn read(source: &Arc<Source>, format: Format, diagnostics: &mut Diagnostics) -> Layer {
     let mut layer = Layer::empty(source);
-    let found = if format == Format::Markdown { front_matter(source) } else { Ok(None) };
-    let Some(found) = diagnostics.ok_or_report(found) else { return layer };
-    let (matter, body) =
-        found.map_or((None, source.text.as_str()), |(matter, body)| (Some(matter), body));
+    let matter = if format == Format::Markdown { front_matter(source, diagnostics) } else { None };
+    let body = matter.as_ref().map_or(source.text.as_str(), |matter| matter.body);
 
     let body = source.at_part(body).holding(source.text.share(body));
     let mut fields = Fields::default();
@@ -27,12 +24,13 @@ pub(super) fn read(source: &Arc<Source>, format: Format, diagnostics: &mut Diagn
         fields.body = Some(Body::Content(body.clone()));
     }
     if let Some(matter) = &matter {
-        read_matter(
-            matter,
-            &mut layer,
-            &mut fields,
-            &mut Reader::new(Dialect::FrontMatter, &LEVELS, diagnostics),
-        );
+        if let Err(fault) = header_keys::read(matter, &mut layer, &mut fields, diagnostics) {
+            diagnostics.push(fault);
+            return layer;
+        }
+        let members = matter.keys.iter().map(|key| &key.member);
+        diagnostics
+            .extend(yaml_slips::find(members.filter(|member| header_keys::is_ours(member.name()))));
     }
     let first_line = source.text.lines().next().unwrap_or_default();
     let mut entry = Entry { origin: source.at(0..first_line.len()), bare: false, fields };
@@ -49,86 +47,78 @@ pub(super) fn read(source: &Arc<Source>, format: Format, diagnostics: &mut Diagn
     layer
 }
 
-fn read_matter(matter: &Node, layer: &mut Layer, fields: &mut Fields, reader: &mut Reader<'_>) {
-    for member in matter.members().iter().filter(|member| !member.node.is_null()) {
-        let outcome = match member.name() {
-            name if offered(Layer::TABLE.keys).any(|key| key == name) => {
-                (Layer::TABLE.read_member)(layer, reader, member)
-            }
-            name if offered(ASSISTANT.keys).any(|key| key == name) => {
-                (ASSISTANT.read_member)(layer, reader, member)
-            }
-            name if keys::find(Fields::TABLE.keys, name).is_some() => {
-                (Fields::TABLE.read_member)(fields, reader, member)
-            }
-            "tags" => Ok(()),
-            "assistant" | keys::PROMPTS | keys::ALIAS | keys::RETIRED => Err(Diagnostic::error(
-                Code::MisplacedKey,
-                format!("{} has no place in front matter", member.subject()),
-            )
-            .at(&member.key.origin, "not part of the prompt")
-            .with_help("a Markdown file's text goes below the second `---`")),
-            name => match keys::misspelt(name, all_keys()) {
-                Some(meant) => Err(Diagnostic::error(
-                    Code::UnknownKey,
-                    format!("unknown key {}", member.subject()),
-                )
-                .at(&member.key.origin, "unknown key")
-                .with_help(format!("did you mean `{meant}`?"))),
-                None if reads_as_prose(member) => Err(Diagnostic::error(
-                    Code::ProseInFrontMatter,
-                    "a sentence between `---` lines is read as front matter",
-                )
-                .at(&member.key.origin, "not part of the prompt")
-                .with_help("to keep it as text, move it below the second `---`")),
-                None => Ok(()),
-            },
-        };
-        reader.ok_or_report(outcome);
-    }
-}
-
-/// Those of a level's keys that front matter takes.
-fn offered(level: &'static [Key]) -> impl Iterator<Item = &'static str> {
-    level.iter().filter(|key| key.is(Mark::FrontMatter)).map(|key| key.name)
-}
-
-fn all_keys() -> impl Iterator<Item = &'static str> {
-    keys::names(Fields::TABLE.keys).chain(offered(Layer::TABLE.keys)).chain(offered(ASSISTANT.keys))
-}
-
-/// Such as `Note: never share it`. Tools write their keys in lower case.
-fn reads_as_prose(member: &Member) -> bool {
-    member.name().starts_with(char::is_uppercase)
-        && matches!(&member.node.value, Value::Text(text) if text.split_whitespace().count() > 2)
-}
-
-/// The front matter and the text after it. Prose between two rules is not front matter.
-fn front_matter(source: &Arc<Source>) -> Result<Option<(Node, &str)>> {
+/// The file's front matter. What looks like it but stays text draws a warning.
+fn front_matter<'a>(
+    source: &'a Arc<Source>,
+    diagnostics: &mut Diagnostics,
+) -> Option<FrontMatter<'a>> {
     let text: &str = &source.text;
-    let is_fence = |line: &&str| line.trim_end() == FENCE;
-    let mut lines = text.split_inclusive('\n');
-    let fences = lines.next().filter(is_fence).and_then(|open| Some((open, lines.find(is_fence)?)));
-    let Some((open, close)) = fences else { return Ok(None) };
-    let close = source.at_part(close).span;
-    let region = source.at(open.len()..close.start);
-    let body = &text[close.end..];
-    if region.written().trim().is_empty() {
-        return Ok(Some((Node { origin: region, value: Value::Null }, body)));
+    let rest = after_comments(text);
+    let mut lines = rest.lines();
+    let opening = source.at_part(lines.next().filter(|line| is_fence(line))?);
+    let before = &text[..text.len() - rest.len()];
+    let is_key = |name: &str| header_keys::is_ours(name) || foreign_keys::is_known(name);
+    let Some(matter) = FrontMatter::read(source, rest) else {
+        let is_closed = lines.clone().any(is_fence);
+        let opening_lines = lines.skip_while(|line| line.trim().is_empty());
+        let paragraph = opening_lines.take_while(|line| !line.trim().is_empty() && !is_fence(line));
+        if paragraph.filter_map(split_key).any(|(name, _)| is_key(name)) {
+            diagnostics.push(match is_closed {
+                true => stays_text(
+                    &opening,
+                    "it does not start with a key",
+                    "start it with a line such as `key: value`, with a space after the colon",
+                ),
+                false => stays_text(&opening, "it is never closed", "end it with a `---` line"),
+            });
+        }
+        return None;
+    };
+    let is_after_blank = before.trim().is_empty();
+    if before.is_empty() || (is_after_blank && is_ours_and_valid(source, &matter)) {
+        return Some(matter);
     }
-    match syntax::yaml::parse(&region) {
-        Ok(matter) => Ok(matches!(matter.value, Value::Table(_)).then_some((matter, body))),
-        Err(broken) if starts_with_key(region.written()) => Err(broken),
-        Err(_) => Ok(None),
+    let mut names = matter.keys.iter().map(|key| key.member.name());
+    if names.any(|name| is_after_blank || is_key(name)) {
+        let cause = if is_after_blank { "it follows a blank line" } else { "it follows a comment" };
+        diagnostics.push(stays_text(
+            &matter.opening,
+            cause,
+            "make the `---` the file's first line",
+        ));
     }
+    None
 }
 
-fn starts_with_key(yaml: &str) -> bool {
-    let first = yaml.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'));
-    first.and_then(|line| line.split_once(':')).is_some_and(|(key, rest)| {
-        let is_word = key.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
-        is_word && !key.is_empty() && rest.chars().next().is_none_or(char::is_whitespace)
-    })
+fn after_comments(text: &str) -> &str {
+    let mut rest = text.trim_start();
+    while let Some((_, after)) =
+        COMMENTS.iter().find_map(|(open, close)| rest.strip_prefix(open)?.split_once(close))
+    {
+        rest = after.trim_start();
+    }
+    rest
+}
+
+fn is_ours_and_valid(source: &Arc<Source>, matter: &FrontMatter<'_>) -> bool {
+    let (mut layer, mut fields, mut found) =
+        (Layer::empty(source), Fields::default(), Diagnostics::default());
+    if !matter.body.trim().is_empty() {
+        fields.body = Some(Body::Content(
+            source.at_part(matter.body).holding(source.text.share(matter.body)),
+        ));
+    }
+    matter.keys.iter().any(|key| header_keys::is_ours(key.member.name()))
+        && header_keys::read(matter, &mut layer, &mut fields, &mut found).is_ok()
+        && found.iter().next().is_none()
+}
+
+fn stays_text(opening: &Origin, cause: &str, fix: &str) -> Diagnostic {
+    let message = format!("this looks like front matter, but {cause}");
+    Diagnostic::warning(Code::FrontMatterAsText, message)
+        .at(opening, "goes to the model as text, and its keys do nothing")
+        .with_help(fix)
+        .with_help("if it is meant as text, write the rule as `***`")
 }
 
 #[cfg(test)]
@@ -159,8 +149,8 @@ mod tests {
     fn what_is_not_front_matter_stays_text() {
         for text in [
             "---\nProse.\n---\nMore",
-            "---\nid: a\nNo end",
-            "\n---\nid: a\n---\n",
+            "---\nkey: a\nNo end",
+            "\n---\nProse.\n---\n",
             "---\n[a\n---\n",
         ] {
             let (layer, codes) = parse(text);

@@ -7,7 +7,10 @@ mod document;
 mod entry;
 mod extends;
 mod fields;
+mod foreign_keys;
+pub mod front_matter;
 mod generator;
+mod header_keys;
 mod history_name;
 mod input;
 mod instruction;
@@ -28,6 +31,7 @@ mod table;
 mod tests;
 mod tool;
 mod update;
+mod yaml_slips;
 
 pub use assignment::{Assignment, Operator};
 pub use entry::{Entry, PLAIN_ID_PREFIX};

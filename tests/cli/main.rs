@@ -16,6 +16,7 @@ mod exec;
 mod explain;
 mod faults;
 mod files;
+mod front_matter;
 mod generate;
 mod layering;
 mod library;
