@@ -46,8 +46,9 @@ pub(super) fn user_root() -> Option<PathBuf> {
     let folder = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
     // `~/.config` on macOS too, where command-line tools are expected to look.
     let usual = || if cfg!(unix) { Some(home()?.join(".config")) } else { dirs::config_dir() };
-    folder("PROMPTC_CONFIG_DIR")
-        .or_else(|| Some(folder("XDG_CONFIG_HOME").or_else(usual)?.join("promptc")))
+    // The XDG rules ignore a relative path, which would make a project's folder the user's own.
+    let xdg = || folder("XDG_CONFIG_HOME").filter(|path| path.is_absolute());
+    folder("PROMPTC_CONFIG_DIR").or_else(|| Some(xdg().or_else(usual)?.join("promptc")))
 }
 
 /// The time of `--now` or `SOURCE_DATE_EPOCH`, if either is given.

@@ -7,7 +7,7 @@ use globset::{GlobBuilder, GlobSet};
 use crate::config::Extend;
 use crate::diagnostic::wording::{edits_within, quoted};
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::source::{Files, Found, Kind, ReadScope, walk};
+use crate::source::{Files, Format, Found, Kind, ReadScope, Walked, is_hidden, walk_taking};
 
 pub(super) fn is_pattern(text: &str) -> bool {
     text.contains(['*', '?', '[', '{'])
@@ -45,9 +45,50 @@ pub(super) fn expand(
     };
     scope.ensure_contains(&top.path)?;
     let depth = if rest.contains("**") { usize::MAX } else { parts.len() };
-    let walked = walk(files, &top.path, depth, scope)?.into_iter();
+    let last = parts.last().map(|part| part.to_ascii_lowercase()).unwrap_or_default();
+    let takes = |name: &Path, is_folder: bool| match Format::other_markdown(name) {
+        _ if is_folder => !is_hidden(name),
+        Some(extension) => {
+            spells_out(&last, extension) && (!is_hidden(name) || name.extension().is_none())
+        }
+        None => !is_hidden(name) && Format::of_usual(name).is_some(),
+    };
+    let walked = walk_taking(files, &top.path, depth, scope, takes)?.into_iter();
     let matching = walked.filter(|one| one.is_barred_folder || matcher.is_match(&one.relative));
-    Ok(matching.map(|one| one.found).collect())
+    let hits: Vec<_> = matching.map(|one| one.found).collect();
+    if !hits.is_empty() {
+        return Ok(hits);
+    }
+    // As in a shell, a hidden name matches only a part that starts with a dot, so `.gitkeep` is
+    // nobody's loss.
+    let dotted: Vec<_> = parts.iter().filter(|part| part.starts_with('.')).collect();
+    let is_seen = |name: &Path, is_folder: bool| match is_folder {
+        _ if !is_hidden(name) => true,
+        true => dotted.iter().any(|part| Path::new(&***part) == name),
+        false => last.starts_with('.'),
+    };
+    let all = walk_taking(files, &top.path, depth, scope, is_seen).unwrap_or_default();
+    let first = all.iter().find(|one| !one.is_barred_folder && matcher.is_match(&one.relative));
+    Ok(first.map(|one| Err(passed_over(files, &top.path, one))).into_iter().collect())
+}
+
+/// Whether the last part of a pattern, such as `*.{md,mdc}`, names this extension.
+fn spells_out(pattern: &str, extension: &str) -> bool {
+    let after_dot = pattern.split_once('.').map_or("", |(_, after)| after);
+    after_dot.split(['.', '{', ',', '}']).any(|word| word == extension)
+}
+
+fn passed_over(files: &Files, top: &Path, first: &Walked) -> Diagnostic {
+    let shown = quoted(&files.show(&top.join(&first.relative)));
+    let help = match Format::other_markdown(&first.relative) {
+        _ if first.relative.iter().any(|name| is_hidden(Path::new(name))) => {
+            "a glob skips hidden names: write out the path as far as the hidden name".to_owned()
+        }
+        Some(extension) => format!("spell out the extension: `*.{extension}`"),
+        None => "promptc does not know this extension: rename the file to .md or .txt, or make it an entry's `file`".to_owned(),
+    };
+    let message = format!("this glob matches only files that are passed over, such as {shown}");
+    Diagnostic::warning(Code::FilePassedOver, message).with_help(help)
 }
 
 /// A glob may look in a folder that is yet to be made, but one next to a near namesake is a slip.

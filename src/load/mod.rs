@@ -15,6 +15,7 @@ mod stack;
 mod stack_builder;
 mod step;
 mod unknown_name;
+mod unread_jp;
 
 pub use catalog::{Listed, Listing, catalog, personas};
 pub use history::History;

@@ -48,5 +48,6 @@ pub fn stack(
         builder.settings_only = index < selection.settings_only;
         add(&mut builder, overlay);
     }
+    builder.diagnostics.extend(super::unread_jp::warnings(session.snapshot, &builder.steps));
     builder.steps
 }

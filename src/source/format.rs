@@ -21,10 +21,25 @@ pub const EXTENSIONS: [(&str, Format); 6] = [
     ("txt", Format::Text),
 ];
 
+/// Markdown that is read only when its extension is spelt out: never by a bare name or `*`.
+const OTHER_MARKDOWN: [&str; 3] = ["mdc", "markdown", "cursorrules"];
+
 impl Format {
     pub const COUNT: usize = Format::Text as usize + 1;
 
     pub fn of(path: &Path) -> Option<Format> {
+        Format::of_usual(path).or_else(|| Format::other_markdown(path).map(|_| Format::Markdown))
+    }
+
+    /// Which of the other extensions of Markdown it has. All of `.cursorrules` is one.
+    pub fn other_markdown(path: &Path) -> Option<&'static str> {
+        let name = path.file_name()?.to_string_lossy();
+        let (_, extension) = name.rsplit_once('.')?;
+        OTHER_MARKDOWN.into_iter().find(|known| extension.eq_ignore_ascii_case(known))
+    }
+
+    /// By one of `EXTENSIONS`.
+    pub fn of_usual(path: &Path) -> Option<Format> {
         let extension = path.extension()?;
         let known = EXTENSIONS.iter().find(|(name, _)| extension.eq_ignore_ascii_case(name));
         known.map(|(_, format)| *format)

@@ -19,4 +19,4 @@ pub use files::{Files, Found};
 pub use format::{EXTENSIONS, Format};
 pub use proposed::Proposed;
 pub use revision::Revision;
-pub use walk::walk;
+pub use walk::{Walked, is_hidden, walk, walk_taking};

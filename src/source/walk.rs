@@ -17,9 +17,26 @@ pub struct Walked {
     pub is_barred_folder: bool,
 }
 
-/// Files with a known extension, at most `depth` names down, sorted bytewise by path.
-/// Hidden names are skipped. Each real folder is entered once, so links cannot loop.
+/// Files with a usual extension, at most `depth` names down, and no hidden ones.
 pub fn walk(files: &Files, top: &Path, depth: usize, scope: &ReadScope) -> Result<Vec<Walked>> {
+    walk_taking(files, top, depth, scope, |name, is_folder| {
+        !is_hidden(name) && (is_folder || Format::of_usual(name).is_some())
+    })
+}
+
+pub fn is_hidden(name: &Path) -> bool {
+    name.as_os_str().as_encoded_bytes().starts_with(b".")
+}
+
+/// `takes` is asked about each name, and told whether it is a folder's. The files are sorted
+/// bytewise by path. Each real folder is entered once, so links cannot loop.
+pub fn walk_taking(
+    files: &Files,
+    top: &Path,
+    depth: usize,
+    scope: &ReadScope,
+    takes: impl Fn(&Path, bool) -> bool,
+) -> Result<Vec<Walked>> {
     let mut walked = Vec::new();
     let mut entered = HashSet::from_iter([top.to_owned()]);
     let mut pending = vec![(PathBuf::new(), top.to_owned(), depth)];
@@ -38,8 +55,9 @@ pub fn walk(files: &Files, top: &Path, depth: usize, scope: &ReadScope) -> Resul
             .with_help("name a folder further down"));
         }
         for (name, kind) in names.iter() {
-            let kind = *kind;
-            if name.as_encoded_bytes().starts_with(b".") {
+            let (name, kind) = (Path::new(name), *kind);
+            let (as_folder, as_file) = (takes(name, true), takes(name, false));
+            if !as_folder && !as_file {
                 continue;
             }
             let (relative, path) = (relative.join(name), folder.join(name));
@@ -48,7 +66,7 @@ pub fn walk(files: &Files, top: &Path, depth: usize, scope: &ReadScope) -> Resul
                 kind => Ok(Found::new(path, kind).reached_as(&relative)),
             };
             match found {
-                Ok(Found { kind: Kind::Folder, .. }) if depth <= 1 => {}
+                Ok(Found { kind: Kind::Folder, .. }) if depth <= 1 || !as_folder => {}
                 Ok(Found { kind: Kind::Folder, path, .. }) if kind == Kind::Link => {
                     match scope.ensure_contains(&path) {
                         Ok(()) => linked.push((relative, path, depth - 1)),
@@ -63,7 +81,7 @@ pub fn walk(files: &Files, top: &Path, depth: usize, scope: &ReadScope) -> Resul
                     let is_new = entered.insert(path.clone());
                     pending.extend(is_new.then_some((relative, path, depth - 1)));
                 }
-                found if Format::of(&relative).is_some() => {
+                found if as_file => {
                     walked.push(Walked { relative, found, is_barred_folder: false })
                 }
                 _ => {}

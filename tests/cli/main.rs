@@ -23,6 +23,7 @@ mod library;
 mod limits;
 mod migrate;
 mod output;
+mod passed_over;
 mod properties;
 mod protection;
 mod revisions;
