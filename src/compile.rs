@@ -16,8 +16,8 @@ pub fn compile(request: &Request, session: &Session<'_>) -> Result<Prompt, Diagn
     let steps = load_steps(request, session, &mut diagnostics);
     session.snapshot.ensure_no_migration()?;
     diagnostics.stop_on_error()?;
-    let merged = match request.conversation {
-        Some(_) => conversation::merge(&steps, &request.without, &mut diagnostics),
+    let merged = match &request.conversation {
+        Some(stored) => conversation::merge(stored, &steps, &request.without, &mut diagnostics),
         None => merge(&steps, &request.without, &mut diagnostics),
     };
     diagnostics.stop_on_error()?;

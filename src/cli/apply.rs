@@ -32,10 +32,19 @@ impl Apply {
         }
         let (request, workspace) = self.compose.open_without_conversation(&[])?;
         let timestamp = host::timestamps(self.compose.now.as_deref())?;
-        let (news, warnings) =
-            apply(&workspace.files().cwd.join(folder), &request, &workspace, timestamp)?;
-        console.report(&warnings);
-        console.print(&news).inspect_err(|failure| {
+        let applied = apply(&workspace.files().cwd.join(folder), &request, &workspace, timestamp)?;
+        console.report(&applied.warnings);
+        if applied.is_switch_back {
+            console.note(
+                "Nothing to send: the conversation already holds all that this switch gives.",
+            );
+            console.note("A switch only adds. To drop a later persona, pass `--without NAME`, and send the whole `promptc render --conversation` again.");
+        }
+        if applied.wrote_to_jp {
+            console.note("This conversation is JP's. JP does not read `system_prompts`, and deletes that key the next time it saves the conversation.");
+            console.note("Copy the folder before JP opens it. To get the text back without a copy, run each `promptc apply` again.");
+        }
+        console.print(&applied.news).inspect_err(|failure| {
             if let Failure::Refused(_) = failure {
                 console.note("The switch is stored all the same: `promptc history` shows it.");
             }

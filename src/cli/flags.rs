@@ -114,7 +114,11 @@ impl Compose {
     pub fn open(&self, other_inputs: &[&Path]) -> Result<(Request, Workspace), Diagnostics> {
         let (mut request, workspace) = self.open_without_conversation(other_inputs)?;
         if let Some(folder) = &self.conversation {
-            let whole = Conversation::open(workspace.files(), &workspace.files().cwd.join(folder))?;
+            let whole = Conversation::open(
+                workspace.files(),
+                &workspace.snapshot.boundary,
+                &workspace.files().cwd.join(folder),
+            )?;
             request.conversation = Some(self.at.map_or(Ok(whole.clone()), |at| whole.until(at))?);
         }
         Ok((request, workspace))

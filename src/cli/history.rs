@@ -8,9 +8,8 @@ use serde_json::Value as Json;
 use super::flags::Roots;
 use super::{Console, Outcome, Status};
 use crate::compile::replay;
-use crate::compose::Prompt;
 use crate::config::HistoryName;
-use crate::conversation::Conversation;
+use crate::conversation::{Conversation, Timeline};
 use crate::diagnostic::wording::{counted, quoted};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::diff::{Comparison, Differ};
@@ -61,16 +60,18 @@ impl History {
     }
 
     fn steps(&self, folder: &Path, workspace: &Workspace, page: &mut Page) -> Outcome<()> {
-        let whole = Conversation::open(workspace.files(), &workspace.files().cwd.join(folder))?;
+        let whole = Conversation::open(
+            workspace.files(),
+            &workspace.snapshot.boundary,
+            &workspace.files().cwd.join(folder),
+        )?;
         let conversation = self.at.map_or(Ok(whole.clone()), |at| whole.until(at))?;
-        let mut before = Prompt::default();
+        // A conversation that does not replay is refused, as `render` refuses it.
+        replay(conversation.clone())?;
+        let mut timeline = Timeline::default();
         for (index, step) in conversation.steps.iter().enumerate() {
-            let after = step
-                .layer
-                .affects_entries()
-                .then(|| replay(conversation.until(index)?))
-                .transpose()?;
-            let comparison = Comparison::new(&before, after.as_ref().unwrap_or(&before));
+            let (before, after) = timeline.advance(step)?;
+            let comparison = Comparison::new(&before, &after);
             page.gap().put(
                 style::STRONG,
                 &format!("{index}  {}", if index == 0 { "base" } else { "delta" }),
@@ -78,10 +79,7 @@ impl History {
             if let Some(time) = &step.timestamp {
                 page.plain("  ").name(style::PLAIN, time);
             }
-            page.line(
-                style::FAINT,
-                &format!("  {}", counted(comparison.right.text().len(), "byte")),
-            );
+            page.line(style::FAINT, &format!("  {}", counted(timeline.bytes, "byte")));
             for change in &comparison.changes {
                 let (sign, look) = change.kind.sign();
                 page.put(look, &format!("  {sign} {:<8}", change.kind.name()))
@@ -92,7 +90,6 @@ impl History {
             if comparison.changes.is_empty() {
                 page.line(style::FAINT, "  no change to the prompt");
             }
-            before = after.unwrap_or(before);
         }
         Ok(())
     }

@@ -44,6 +44,7 @@ struct Totals {
     files: usize,
     refused: usize,
     folds_sections: bool,
+    has_conversation: bool,
 }
 
 impl Migrate {
@@ -55,7 +56,7 @@ impl Migrate {
             .map(|path| Some(path.as_path()))
             .chain(self.paths.is_empty().then_some(None));
         let targets: Vec<Target> = paths
-            .map(|path| Target::find(&files, path))
+            .map(|path| Target::find(&files, &options, path))
             .collect::<Result<Vec<_>>>()?
             .into_iter()
             .flatten()
@@ -73,6 +74,8 @@ impl Migrate {
                 Ok(plan) if plan.rewrites.is_empty() && plan.warnings.iter().next().is_none() => {}
                 Ok(plan) => {
                     totals.files += plan.rewrites.len();
+                    totals.has_conversation |=
+                        matches!(target, Target::Conversation(_)) && !plan.rewrites.is_empty();
                     totals.folds_sections |= plan.folds_sections;
                     bar.suspend(|| self.show(&plan, console))?;
                 }
@@ -123,6 +126,10 @@ impl Migrate {
             console.note(
                 "A JP build from before the unified `system_prompts` key cannot read the result.",
             );
+        }
+        if totals.has_conversation {
+            console.note("Such a build also deletes `system_prompts` from a conversation the next time it saves it.");
+            console.note("To get JP's text back, copy the `assistant` objects from base_config.json.bak and events.json.bak, which --write keeps.");
         }
         if totals.folds_sections {
             console.note("Afterwards, entries of equal position stand in layer order, so text added with `+=` follows the former sections.");

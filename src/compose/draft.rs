@@ -1,11 +1,13 @@
 //! The blocks of a prompt, in order and with their text, before they are written out.
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
 
 use super::fill::{Filled, fill};
 use super::runtime::Mode;
 use super::{Absence, Block, Prompt, Reason, Runtime, assertions, block, budget, order};
-use crate::config::{Separator, Settings};
+use crate::config::{Entry, Separator, Settings};
 use crate::diagnostic::{Diagnostics, Result};
 use crate::load::{Session, Step};
 use crate::merge::{Merged, SeparatorRule, Slot};
@@ -36,6 +38,27 @@ impl Draft {
         let mut draft = Draft { slots, blocks, left_out, settings };
         draft.leave_out(draft.duplicates(dedup), Reason::Duplicate);
         Ok(draft)
+    }
+
+    /// These stored entries alone, written out in the order given.
+    pub fn excerpt<'a>(
+        entries: impl Iterator<Item = &'a (Arc<Entry>, SeparatorRule)>,
+    ) -> Result<Prompt> {
+        let (mut blocks, mut previous) = (Vec::new(), None);
+        for (slot, (entry, rule)) in entries.enumerate() {
+            let before = previous.replace(*rule);
+            blocks.push(Block {
+                entry: Arc::clone(entry),
+                slot,
+                content: entry.content().cloned().unwrap_or_default(),
+                range: 0..0,
+                separator: before
+                    .map_or(Separator::Paragraph, |before| SeparatorRule::between(before, *rule)),
+                leads: false,
+                uses_clock: false,
+            });
+        }
+        Ok(Prompt { text: block::write_all(&mut blocks)?, blocks, ..Prompt::default() })
     }
 
     /// Takes out the blocks of these slots, each with the place that caused it.

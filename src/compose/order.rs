@@ -60,8 +60,10 @@ mod tests {
 
     #[test]
     fn of_two_separators_that_meet_the_later_layers_wins() {
-        let line = |is_after, step| SeparatorRule { separator: Separator::Line, is_after, step };
-        let space = |is_after, step| SeparatorRule { separator: Separator::Space, is_after, step };
+        let line =
+            |is_after, step| SeparatorRule { separator: Separator::Line, is_after, step, turn: 0 };
+        let space =
+            |is_after, step| SeparatorRule { separator: Separator::Space, is_after, step, turn: 0 };
         assert_eq!(SeparatorRule::between(line(true, 2), space(false, 1)), Separator::Line);
         assert_eq!(SeparatorRule::between(line(true, 1), space(false, 2)), Separator::Space);
         assert_eq!(SeparatorRule::between(line(true, 1), space(true, 2)), Separator::Line);

@@ -1,12 +1,16 @@
 //! Leaving out each block of an overlay that the conversation holds already.
 
-use foldhash::HashMap;
+use std::ops::Range;
+
+use aho_corasick::AhoCorasick;
+use foldhash::{HashMap, HashSet};
 
 use crate::compose::{Block, Draft, Reason};
 use crate::config::Separator;
 use crate::diagnostic::Diagnostics;
 use crate::load::{Stage, Step};
 use crate::merge::{SeparatorRule, Slot};
+use crate::origin::Origin;
 
 pub fn leave_out_held(draft: &mut Draft, steps: &[Step], diagnostics: &mut Diagnostics) {
     let slots = &draft.slots;
@@ -27,6 +31,7 @@ pub fn leave_out_held(draft: &mut Draft, steps: &[Step], diagnostics: &mut Diagn
         live.filter_map(|(index, slot)| Some((slot.entry.id()?, index))).collect();
 
     let mut duplicates = Vec::new();
+    let mut parts: HashMap<&str, Vec<Part>> = HashMap::default();
     for (index, (block, text)) in
         all().enumerate().filter(|(_, (block, _))| !is_stored(&slots[block.slot]))
     {
@@ -44,43 +49,87 @@ pub fn leave_out_held(draft: &mut Draft, steps: &[Step], diagnostics: &mut Diagn
         let around =
             [rule.separator, draft.separator_before(index), draft.separator_before(index + 1)];
         let is_joined = around != [Separator::Paragraph; 3];
-        // JP stores all plain text as one string, of which each layer's share is a part.
-        let holds_part = |(holder, held): &&(&Block, &str)| match is_joined {
-            true => holds_joined(held, text, rule),
-            false => holder.entry.is_plain() && holds_paragraphs(held, text),
+        // Two ids name two entries, whatever they say.
+        let is_same = |holder: &&&Block| {
+            own_id(holder).zip(own_id(block)).is_none_or(|(held, new)| held == new)
         };
-        let may_be_part = is_joined || block.entry.is_plain();
-        let as_part = || held.iter().find(holds_part).map(|(holder, _)| holder);
-        if let Some(holder) = by_text.get(text).or_else(|| may_be_part.then(as_part).flatten()) {
+        if let Some(holder) = by_text.get(text).filter(is_same) {
             duplicates.push((block.slot, holder.entry.origin.clone()));
+        } else if is_joined || block.entry.is_plain() {
+            let part = Part { slot: block.slot, joined_by: is_joined.then_some(rule) };
+            parts.entry(text).or_default().push(part);
         }
     }
+    // A text that a file gives as one entry was not joined from parts.
+    let in_files = slots.iter().filter(|slot| !is_stored(slot));
+    let single: HashSet<&str> =
+        in_files.filter_map(|slot| Some(slot.entry.content()?.trim())).collect();
+    let wholes: Vec<_> = held.into_iter().filter(|(_, text)| !single.contains(text)).collect();
+    duplicates.extend(held_as_parts(parts, &wholes));
     draft.leave_out(duplicates, Reason::Duplicate);
 }
 
-/// Whether `part` stands in `whole` as it would if it had been joined on: `use emoji` on a line of
-/// its own is not in `Never use emoji`.
-fn holds_joined(whole: &str, part: &str, rule: SeparatorRule) -> bool {
-    whole.match_indices(part).any(|(start, _)| {
-        let (before, after) = (&whole[..start], &whole[start + part.len()..]);
-        let (side, seam) = match rule.is_after {
-            true => (after, &after[..after.len() - after.trim_start().len()]),
-            false => (before, &before[before.trim_end().len()..]),
-        };
-        let separator = rule.separator;
-        side.is_empty()
-            || separator == Separator::Paragraph
-            || seam.contains(separator.as_str())
-            || seam.contains('\n')
-    })
+/// An overlay's block that may be part of a stored one.
+struct Part {
+    slot: usize,
+    joined_by: Option<SeparatorRule>,
 }
 
-/// Whether `part` stands in `whole` with a blank line, or the edge, on both sides.
-fn holds_paragraphs(whole: &str, part: &str) -> bool {
-    let is_gap = |space: &str| space.matches('\n').count() >= 2;
-    whole.match_indices(part).any(|(start, _)| {
-        let (before, after) = (&whole[..start], &whole[start + part.len()..]);
-        (before.is_empty() || is_gap(&before[before.trim_end().len()..]))
-            && (after.is_empty() || is_gap(&after[..after.len() - after.trim_start().len()]))
-    })
+fn own_id(block: &Block) -> Option<&str> {
+    block.entry.id().filter(|_| !block.entry.is_plain())
+}
+
+/// JP stores all plain text as one string, and an older conversation of promptc's has joined blocks
+/// as one entry with no name. Each is searched once, for all the parts together.
+fn held_as_parts(parts: HashMap<&str, Vec<Part>>, held: &[(&Block, &str)]) -> Vec<(usize, Origin)> {
+    let is_nameless =
+        |block: &Block| block.entry.is_plain() || block.entry.names().next().is_none();
+    let wholes: Vec<_> = held.iter().filter(|(block, _)| is_nameless(block)).collect();
+    let longest = wholes.iter().map(|(_, whole)| whole.len()).max().unwrap_or(0);
+    let (texts, mut parts): (Vec<&str>, Vec<Vec<Part>>) =
+        parts.into_iter().filter(|(text, _)| text.len() < longest).unzip();
+    let mut found = Vec::new();
+    // It fails only on gigabytes of text, which is far over the limit of a prompt.
+    let Some(searcher) = AhoCorasick::new(&texts).ok().filter(|_| !texts.is_empty()) else {
+        return found;
+    };
+    for (holder, whole) in wholes {
+        for place in searcher.find_overlapping_iter(whole) {
+            parts[place.pattern().as_usize()].retain(|part| {
+                let [before, after] = seams(whole, place.range());
+                let is_held = match part.joined_by {
+                    Some(rule) if rule.is_after => is_joined_on(after, before, rule.separator),
+                    Some(rule) => is_joined_on(before, after, rule.separator),
+                    None => holder.entry.is_plain() && is_gap(before) && is_gap(after),
+                };
+                found.extend(is_held.then(|| (part.slot, holder.entry.origin.clone())));
+                !is_held
+            });
+        }
+    }
+    found
+}
+
+/// The whitespace on each side of a part. `None` at the edge of the whole.
+fn seams(whole: &str, part: Range<usize>) -> [Option<&str>; 2] {
+    let (before, after) = (&whole[..part.start], &whole[part.end..]);
+    [
+        (!before.is_empty()).then(|| &before[before.trim_end().len()..]),
+        (!after.is_empty()).then(|| &after[..after.len() - after.trim_start().len()]),
+    ]
+}
+
+/// Whether a part stands as it would if it had been joined on: `use emoji` on a line of its own is
+/// not in `Never use emoji`, nor `Rule 1` in `Rule 12`.
+fn is_joined_on(near: Option<&str>, far: Option<&str>, separator: Separator) -> bool {
+    let fits = |seam: &str| {
+        separator == Separator::Paragraph
+            || seam.contains(separator.as_str())
+            || seam.contains('\n')
+    };
+    near.is_none_or(fits) && far.is_none_or(fits)
+}
+
+fn is_gap(seam: Option<&str>) -> bool {
+    seam.is_none_or(|seam| seam.matches('\n').count() >= 2)
 }

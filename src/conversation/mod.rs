@@ -1,11 +1,16 @@
 //! Stored conversations: reading one, and laying overlays over it.
 
 mod held;
+mod links;
+mod marks;
 mod merge;
 mod stored;
+mod timeline;
 
 pub use held::leave_out_held;
-pub use merge::merge;
+pub use marks::{MARK_KEY, Mark, RESTATES_KEY};
+pub use merge::{merge, replaces_base};
 pub use stored::{
     BASE_FILE, Conversation, EVENTS_FILE, StoredFile, StoredStep, refuse_retired_key,
 };
+pub use timeline::Timeline;

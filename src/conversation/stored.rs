@@ -6,14 +6,17 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use super::links::ensure_no_link_out;
+use super::marks::Marks;
 use crate::config::syntax::json;
 use crate::config::{Layer, List, Node, Value};
 use crate::diagnostic::wording::{counted, shell_word};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::limits;
-use crate::load::{Stage, Step};
+use crate::load::{Role, Stage, Step};
+use crate::merge::{Fold, Protection};
 use crate::origin::{Origin, Source};
-use crate::source::{Encoding, Files, disk, layout};
+use crate::source::{Boundary, Encoding, Files, disk, layout};
 
 pub const BASE_FILE: &str = "base_config.json";
 pub const EVENTS_FILE: &str = "events.json";
@@ -31,6 +34,7 @@ pub struct StoredStep {
     /// The step's `assistant` object, or null.
     pub assistant: Arc<Node>,
     pub timestamp: Option<String>,
+    pub marks: Arc<Marks>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -101,7 +105,14 @@ impl StoredStep {
 
     fn of(assistant: Node, timestamp: Option<String>, diagnostics: &mut Diagnostics) -> Self {
         let layer = Arc::new(Layer::stored(&assistant, diagnostics));
-        StoredStep { layer, assistant: Arc::new(assistant), timestamp }
+        let marks = Arc::new(Marks::read(&assistant, &layer));
+        StoredStep { layer, assistant: Arc::new(assistant), timestamp, marks }
+    }
+
+    /// A step replays as it was stored, whatever is protected.
+    pub(super) fn replay_on(&self, fold: &mut Fold) {
+        fold.apply(&self.layer, Role::First, Protection::Waived);
+        self.marks.amend(fold);
     }
 
     fn read(
@@ -131,7 +142,8 @@ fn outline(object: &Origin) -> Result<Outline<'_>> {
 
 impl Conversation {
     /// Opens a folder that must hold a conversation.
-    pub fn open(files: &Files, folder: &Path) -> Result<Self, Diagnostics> {
+    pub fn open(files: &Files, boundary: &Boundary, folder: &Path) -> Result<Self, Diagnostics> {
+        Conversation::ensure_inside(files, boundary, folder)?;
         Conversation::ensure_no_migration(folder)?;
         // In the reverse of the order in which a migration writes them.
         let events = StoredFile::read(files, &folder.join(EVENTS_FILE))?;
@@ -150,6 +162,11 @@ impl Conversation {
             .into());
         }
         Ok(conversation)
+    }
+
+    /// Holds the folder and its two files to the read boundary.
+    pub fn ensure_inside(files: &Files, boundary: &Boundary, folder: &Path) -> Result<()> {
+        ensure_no_link_out(files, boundary, folder, &[BASE_FILE, EVENTS_FILE])
     }
 
     pub fn is_in(folder: &Path) -> bool {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::mistakes::Mistakes;
-use super::names::{EVERYTHING, PLAIN_TEXT};
+use super::names::{EVERYTHING, PLAIN_TEXT, matches_only_made_up_id};
 use super::slots::{Group, Slots};
 use super::{DropReason, Dropped, Protection, SeparatorRule, Slot};
 use crate::config::{Entry, Layer, List, Separator, Strategy, Update};
@@ -31,11 +31,13 @@ pub fn merge(steps: &[Step], without: &[Located<Text>], diagnostics: &mut Diagno
 
 #[derive(Clone, Default)]
 pub struct Fold {
-    slots: Slots,
-    dedup: [bool; 3],
+    pub(super) slots: Slots,
+    pub(super) dedup: [bool; 3],
     /// The index of the current step, and how protection binds it.
-    step: usize,
+    pub(super) step: usize,
     protection: Protection,
+    /// This many slots, from the first, were there when a conversation ended.
+    pub(super) stored: usize,
     mistakes: Mistakes,
     diagnostics: Diagnostics,
 }
@@ -91,7 +93,7 @@ impl Fold {
             }
             return true;
         }
-        let named = self.slots.named(pattern);
+        let mut named = self.slots.named(pattern);
         if pattern.as_str() == PLAIN_TEXT {
             for list in List::ALL {
                 self.drop_group(list, Group::Plain, DropReason::RemovedAsText, by);
@@ -99,6 +101,9 @@ impl Fold {
             self.drop_each(named, DropReason::RemovedAsText, by);
             return true;
         }
+        named.retain(|&index| {
+            index >= self.stored || !matches_only_made_up_id(pattern, &self.slots.all[index].entry)
+        });
         let (is_wildcard, matched) = (pattern.contains('*'), !named.is_empty());
         let survivors = self.drop_each(named, DropReason::Removed, by);
         // A wildcard passes over protected entries, but to name one is an error.
@@ -121,8 +126,12 @@ impl Fold {
     fn add_entries(&mut self, update: &Update) {
         let is_prepended = *update.strategy == Strategy::Prepend;
         let first_rank = self.slots.new_ranks(update.list, update.entries.len(), is_prepended);
-        let rule =
-            SeparatorRule { separator: update.separator, is_after: is_prepended, step: self.step };
+        let rule = SeparatorRule {
+            separator: update.separator,
+            is_after: is_prepended,
+            step: self.step,
+            turn: 0,
+        };
         for (rank, entry) in (first_rank..).zip(&update.entries) {
             if *update.strategy == Strategy::Swap {
                 self.swap_plain_text(update, entry, rank, rule);
@@ -149,7 +158,7 @@ impl Fold {
             Some(first) => (
                 first.rank,
                 first.entry.fields.position,
-                SeparatorRule { step: first.separator.step, ..rule },
+                SeparatorRule { step: first.separator.step, turn: first.separator.turn, ..rule },
             ),
             None => (rank, None, rule),
         };
@@ -204,7 +213,8 @@ impl Fold {
                     let was_prepended = *update.strategy == Strategy::Prepend;
                     let separator =
                         if was_prepended { Separator::Paragraph } else { update.separator };
-                    let rule = SeparatorRule { separator, is_after: false, step: self.step };
+                    let rule =
+                        SeparatorRule { separator, is_after: false, step: self.step, turn: 0 };
                     let rank = self.slots.new_ranks(update.list, 1, false);
                     self.slots.push(update, entry, rank, rule, self.step).restores = Some(earlier);
                 }
@@ -242,33 +252,5 @@ impl Fold {
             &Dropped { reason, by: by.clone(), step: self.step },
             self.protection,
         )
-    }
-}
-
-/// For a caller that starts the lists over halfway.
-impl Fold {
-    pub fn slots(&self) -> &[Slot] {
-        &self.slots.all
-    }
-
-    /// Empties the lists, and returns the slots that were live. Their files still count as applied,
-    /// so extending one again adds nothing.
-    pub fn set_all_aside(&mut self, by: &Origin) -> Vec<usize> {
-        let live: Vec<usize> =
-            (0..self.slots.all.len()).filter(|&index| self.slots.all[index].is_live()).collect();
-        let dropped = Dropped { reason: DropReason::SetAside, by: by.clone(), step: self.step };
-        self.slots.drop_each(live.clone(), &dropped, Protection::Waived);
-        for slot in &mut self.slots.all {
-            slot.is_superseded = true;
-        }
-        self.dedup = [false; 3];
-        live
-    }
-
-    /// Lets extending its file again bring back a slot that was set aside.
-    pub fn allow_restoring(&mut self, index: usize) {
-        if let Some(dropped) = &mut self.slots.all[index].dropped {
-            dropped.reason = DropReason::Replaced;
-        }
     }
 }

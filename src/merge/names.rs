@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::Bound;
 
 use super::Slot;
-use crate::config::Entry;
+use super::fragments::Fragments;
+use crate::config::{Entry, PLAIN_ID_PREFIX};
 use crate::text::Text;
 
 pub(super) const EVERYTHING: &str = "*";
@@ -28,6 +29,20 @@ pub fn matches_name(pattern: &str, name: &str) -> bool {
     inner.and_then(consume).is_some()
 }
 
+/// Whether an id is of the kind that plain text is given when it is stored, such as `text.1`.
+pub fn is_made_up_id(id: &str) -> bool {
+    id.strip_prefix(PLAIN_ID_PREFIX).is_some_and(|rest| rest.parse::<usize>().is_ok())
+}
+
+/// `t*` does not match plain text in a file, so it must not match the id that storing gave it.
+pub(super) fn matches_only_made_up_id(pattern: &str, entry: &Entry) -> bool {
+    !pattern.starts_with(PLAIN_ID_PREFIX)
+        && entry.names().all(|name| is_made_up_id(name) || !matches_name(pattern, name))
+}
+
+/// Up to this many wildcards, to look through the names costs less than to index their fragments.
+const SCANS: usize = 32;
+
 /// Keeps many patterns over many entries from being quadratic. It is filled only when asked,
 /// so a prompt with no `remove` pays nothing.
 #[derive(Clone, Default)]
@@ -35,6 +50,8 @@ pub(super) struct NameIndex {
     slots_by_name: BTreeMap<Text, Vec<usize>>,
     indexed: usize,
     renamed: Vec<usize>,
+    wildcards: usize,
+    fragments: Fragments,
 }
 
 impl NameIndex {
@@ -49,10 +66,20 @@ impl NameIndex {
         for index in self.renamed.drain(..).chain(self.indexed..slots.len()) {
             for name in slots[index].entry.names() {
                 self.slots_by_name.entry(name.clone()).or_default().push(index);
+                self.fragments.add(name, index);
             }
         }
         self.indexed = slots.len();
 
+        self.wildcards += usize::from(pattern.contains('*'));
+        if pattern.contains('*')
+            && self.wildcards > SCANS
+            && let Some(candidates) = self.fragments.candidates(pattern, slots)
+        {
+            let is_match =
+                |index: &usize| slots[*index].entry.names().any(|name| matches_name(pattern, name));
+            return candidates.iter().copied().filter(is_match).collect();
+        }
         let (fixed, is_exact) =
             pattern.split_once('*').map_or((pattern, true), |(fixed, _)| (fixed, false));
         let from_fixed =

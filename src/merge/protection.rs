@@ -25,11 +25,11 @@ impl Slot {
     pub(super) fn patch(
         &mut self,
         patch: &Arc<Entry>,
+        is_restated: bool,
         step: usize,
         protection: Protection,
     ) -> Result<()> {
         let patched = self.entry.patched(patch);
-        let is_restated = self.history().iter().any(|part| Arc::ptr_eq(part, patch));
         if is_restated && patched.fields == self.entry.fields {
             return Ok(());
         }

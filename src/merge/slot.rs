@@ -23,6 +23,8 @@ pub struct Slot {
     pub is_superseded: bool,
     /// It is protected, and a patch has given it new text since. That text may not come out blank.
     pub must_have_text: bool,
+    /// The next layer that sets its list drops it.
+    pub is_placeholder: bool,
     /// The dropped slot that it brings back.
     pub(super) restores: Option<usize>,
 }
@@ -35,13 +37,17 @@ pub struct SeparatorRule {
     pub is_after: bool,
     /// The index of the step that stated it.
     pub step: usize,
+    /// A stored step can stand for several layers. This says which of them came later.
+    pub turn: usize,
 }
 
 impl SeparatorRule {
     /// What stands between two neighbours. If both set it, the later layer wins.
     pub fn between(first: SeparatorRule, second: SeparatorRule) -> Separator {
         match (first.is_after, !second.is_after) {
-            (true, true) if first.step > second.step => first.separator,
+            (true, true) if (first.step, first.turn) > (second.step, second.turn) => {
+                first.separator
+            }
             (_, true) => second.separator,
             (true, false) => first.separator,
             (false, false) => Separator::Paragraph,

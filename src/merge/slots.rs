@@ -30,6 +30,8 @@ pub(super) struct Slots {
     /// By the address of an entry as its layer states it: the last slot that it went into.
     last_with_entry: HashMap<usize, usize>,
     names: NameIndex,
+    /// The slots that were patched or dropped since this was last emptied.
+    pub touched: Vec<usize>,
 }
 
 fn address(entry: &Arc<Entry>) -> usize {
@@ -83,6 +85,7 @@ impl Slots {
             dropped: None,
             is_superseded: false,
             must_have_text: false,
+            is_placeholder: update.placeholder,
             restores: None,
         })
     }
@@ -94,9 +97,10 @@ impl Slots {
         step: usize,
         protection: Protection,
     ) -> Result<()> {
-        self.last_with_entry.insert(address(entry), index);
+        let is_restated = self.last_with_entry.insert(address(entry), index) == Some(index);
+        self.touched.push(index);
         self.names.note_patch(index);
-        self.all[index].patch(entry, step, protection)
+        self.all[index].patch(entry, is_restated, step, protection)
     }
 
     /// Drops those of `indices` that are live and that protection allows. Returns the survivors.
@@ -110,6 +114,7 @@ impl Slots {
             let slot = &mut self.all[index];
             if slot.is_live() && (protection == Protection::Waived || !slot.entry.is_protected()) {
                 slot.dropped = Some(Box::new(dropped.clone()));
+                self.touched.push(index);
             }
             slot.is_live()
         });

@@ -9,6 +9,7 @@ use crate::load::Options;
 use crate::source::layout::{MIGRATING, ensure_no_migration, is_root, workspace_around};
 use crate::source::{Files, Kind};
 use crate::store::Lock;
+use crate::workspace::Workspace;
 
 pub enum Target {
     Workspace(PathBuf),
@@ -19,7 +20,7 @@ pub enum Target {
 
 impl Target {
     /// With no path: the workspace around the current folder, else that folder.
-    pub fn find(files: &Files, typed: Option<&Path>) -> Result<Vec<Target>> {
+    pub fn find(files: &Files, options: &Options, typed: Option<&Path>) -> Result<Vec<Target>> {
         let default = || workspace_around(files, &files.cwd).unwrap_or_else(|| files.cwd.clone());
         let path = typed.map_or_else(default, |typed| files.cwd.join(typed));
         let nothing = |what: &str| {
@@ -32,6 +33,7 @@ impl Target {
         if found.kind != Kind::Folder {
             return Err(nothing("is not a folder"));
         } else if Conversation::is_in(&folder) {
+            ensure_inside(files, options, &path)?;
             return Ok(vec![Target::Conversation(folder)]);
         } else if is_root(files, &folder) {
             return Ok(vec![Target::Workspace(folder)]);
@@ -44,7 +46,7 @@ impl Target {
                 Ok(vec![Target::Workspace(workspace.to_owned())])
             }
             _ if targets.is_empty() => Err(nothing("holds no workspace and no conversation")),
-            _ => Ok(targets),
+            _ => ensure_inside(files, options, &path).map(|()| targets),
         }
     }
 
@@ -62,17 +64,35 @@ impl Target {
         writes: bool,
     ) -> Result<Plan, Diagnostics> {
         let folder = self.folder();
+        if let Target::Conversation(_) = self {
+            ensure_inside(files, options, folder)?;
+        }
         let lock = match writes {
             true => Some(Lock::on_folder(folder)?),
             false => ensure_no_migration(folder).map(|()| None)?,
         };
         match (self, &lock) {
             (Target::Workspace(_), _) => workspace::migrate(folder, files, options, lock.as_ref()),
-            (Target::Conversation(_), _) => conversation::migrate(folder, files, lock.as_ref()),
+            (Target::Conversation(_), _) => {
+                // A later switch lays the workspace's personas over it, so the two must agree.
+                let leads = || {
+                    let home = [folder, &files.cwd]
+                        .into_iter()
+                        .find_map(|from| workspace_around(files, from));
+                    home.is_some_and(|home| workspace::has_leading_text(&home, files, options))
+                };
+                conversation::migrate(folder, files, &leads, lock.as_ref())
+            }
             (Target::Marked(_), Some(lock)) => {
                 Ok(lock.remove(&folder.join(MIGRATING)).map(|()| Plan::default())?)
             }
             (Target::Marked(_), None) => Ok(Plan::default()),
         }
     }
+}
+
+fn ensure_inside(files: &Files, options: &Options, folder: &Path) -> Result<()> {
+    // Opened only for the folders that the user has allowed.
+    let workspace = Workspace::of(files.fresh(), options.clone(), None)?;
+    Conversation::ensure_inside(files, &workspace.snapshot.boundary, folder)
 }

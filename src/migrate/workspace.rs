@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::{Plan, Rewrite, file, journal, proof, strays};
 use crate::compile::Outline;
-use crate::compose::Mode;
+use crate::compose::{LEADING_POSITION, Mode};
 use crate::config::{Layer, List, keys};
 use crate::conversation::StoredFile;
 use crate::diagnostic::wording::quoted;
@@ -78,6 +78,19 @@ pub(super) fn migrate(
         lock.remove(&marker)?;
     }
     Ok(plan)
+}
+
+/// Whether the workspace puts plain text first: by the retired key, or as converting that left it.
+pub(super) fn has_leading_text(folder: &Path, files: &Files, options: &Options) -> bool {
+    let options = Options { is_migrating: true, ..options.clone() };
+    let Ok(workspace) = Workspace::of(files.fresh(), options, Some(folder.to_owned())) else {
+        return false;
+    };
+    let leads = |layer: &Arc<Layer>| {
+        layer.update(List::Sections).is_some()
+            || layer.entries().any(|entry| entry.is_plain() && entry.position() == LEADING_POSITION)
+    };
+    reachable(&workspace).is_ok_and(|(_, layers)| layers.values().any(leads))
 }
 
 /// A request for the base and for each overlay, and every file that they scope.

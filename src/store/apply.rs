@@ -4,20 +4,17 @@ use std::path::Path;
 
 use foldhash::HashSet;
 use jiff::Timestamp;
-use serde_json::{Map, Value as Json, json};
+use serde_json::{Value as Json, json};
 
 use super::Lock;
-use super::record::{PlainIds, Record, records, replacing};
+use super::delta::{are_alike, delta};
 use crate::compile::replay;
-use crate::compose::{Block, Prompt};
-use crate::config::{Separator, keys};
-use crate::conversation::{
-    BASE_FILE, Conversation, EVENTS_FILE, StoredFile, StoredStep, refuse_retired_key,
-};
+use crate::compose::{Prompt, Reason};
+use crate::config::Separator;
+use crate::conversation::{BASE_FILE, Conversation, EVENTS_FILE, StoredFile, refuse_retired_key};
 use crate::diagnostic::wording::shell_word;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::limits;
-use crate::origin::Source;
 use crate::request::Request;
 use crate::source::{Encoding, Files};
 use crate::workspace::Workspace;
@@ -25,13 +22,26 @@ use crate::workspace::Workspace;
 /// As JP writes it, in UTC.
 const TIMESTAMP: &str = "%Y-%m-%d %H:%M:%S.%9f";
 
-/// The blocks that are new to the conversation, and the warnings.
+/// JP keeps this file in each of its conversations, and promptc never writes it.
+const JP_METADATA: &str = "metadata.json";
+
+pub struct Applied {
+    /// The blocks that are new to the conversation.
+    pub news: String,
+    pub warnings: Diagnostics,
+    /// The switch has no news as the conversation holds its text, and it is not the last one again.
+    pub is_switch_back: bool,
+    /// A step was written into a conversation of JP's.
+    pub wrote_to_jp: bool,
+}
+
 pub fn apply(
     folder: &Path,
     request: &Request,
     workspace: &Workspace,
     timestamp: impl Fn() -> Timestamp,
-) -> Result<(String, Diagnostics), Diagnostics> {
+) -> Result<Applied, Diagnostics> {
+    Conversation::ensure_inside(workspace.files(), &workspace.snapshot.boundary, folder)?;
     let lock = Lock::on_folder(folder)?;
     Conversation::ensure_no_migration(folder)?;
     let base = StoredFile::read(workspace.files(), &folder.join(BASE_FILE))?;
@@ -45,7 +55,8 @@ pub fn apply(
     refuse_retired_key(&wanted.steps, workspace.snapshot.home())?;
     let before = replay(stored.clone())?;
 
-    if is_new || wanted.text() != before.text() {
+    let is_changed = is_new || !are_alike(&before, &wanted);
+    if is_changed {
         let change = json!({ "assistant": delta(&stored, &before, &wanted)? });
         let blank = |name: &str, text| {
             StoredFile::new(name.into(), folder.join(name), text, Encoding::default())
@@ -64,7 +75,21 @@ pub fn apply(
     }
     let emptiness = wanted.emptiness().filter(|_| is_new);
     wanted.warnings.extend(emptiness);
-    Ok((news(&before, &wanted), wanted.warnings))
+    let news = news(&before, &wanted);
+    let is_repeat =
+        |slot| wanted.absence_of(slot).is_some_and(|why| why.reason == Reason::Duplicate);
+    let mut is_switch_back = news.is_empty()
+        && !is_new
+        && !request.selection.overlays.is_empty()
+        && (!is_changed || (0..wanted.slots.len()).any(is_repeat));
+    if is_switch_back
+        && !is_changed
+        && let Some(warnings) = as_last_switch(request, workspace, &before)
+    {
+        (is_switch_back, wanted.warnings) = (false, warnings);
+    }
+    let wrote_to_jp = is_changed && folder.join(JP_METADATA).exists();
+    Ok(Applied { news, warnings: wanted.warnings, is_switch_back, wrote_to_jp })
 }
 
 fn refuse_unfit(folder: &Path, stored: &Conversation, files: &Files) -> Result<()> {
@@ -95,77 +120,17 @@ fn write(lock: &Lock, file: &StoredFile, limit: usize) -> Result<()> {
     lock.write(file.path(), &bytes)
 }
 
-/// The least change that replays to the wanted text: appending if that does, else replacing.
-fn delta(stored: &Conversation, before: &Prompt, wanted: &Prompt) -> Result<Json> {
-    let used = stored
-        .steps
-        .iter()
-        .flat_map(|step| step.layer.entries())
-        .chain(wanted.slots.iter().map(|slot| &slot.entry));
-    let records = records(wanted, &mut PlainIds::besides(used.filter_map(|entry| entry.id())));
-    let held: HashSet<_> = before
-        .blocks
-        .iter()
-        .map(|block| (block.slot, before.text_of(block), block.entry.position()))
-        .collect();
-    let shift = wanted.slots.iter().position(|slot| wanted.is_stored(slot)).unwrap_or(0);
-    let is_held = |block: &Block| {
-        wanted.is_stored(&wanted.slots[block.slot])
-            && held.contains(&(block.slot - shift, wanted.text_of(block), block.entry.position()))
-    };
-    let dedups = stored
-        .steps
-        .iter()
-        .flat_map(|step| &step.layer.updates)
-        .any(|update| update.dedup == Some(true));
-    let list = |replaces: bool, item: &dyn Fn(&Record<'_>) -> Option<Json>| {
-        let chosen = records.iter().filter(|record| replaces || !record.blocks.iter().all(is_held));
-        let items: Vec<Json> = chosen.filter_map(item).collect();
-        if replaces {
-            Some(replacing(items.into(), dedups))
-        } else {
-            (!items.is_empty()).then(|| items.into())
-        }
-    };
-
-    // Last, everything as `system_prompts`: that can say any order.
-    let attempts = [
-        (false, false, true),
-        (true, false, true),
-        (false, true, true),
-        (true, true, true),
-        (true, true, false),
-    ];
-    for (replaces_prompts, replaces_instructions, keeps_lists) in attempts {
-        let instruction = |record: &Record<'_>| record.instruction.clone().filter(|_| keeps_lists);
-        let prompts = list(replaces_prompts, &|record| {
-            instruction(record).is_none().then(|| record.entry.clone())
-        });
-        let prompts = prompts.or_else(|| stored.steps.is_empty().then(|| json!([])));
-        let lists = [
-            (keys::PROMPTS, prompts),
-            (keys::INSTRUCTIONS, list(replaces_instructions, &instruction)),
-        ];
-        let assistant: Map<String, Json> =
-            lists.into_iter().filter_map(|(key, list)| Some((key.to_owned(), list?))).collect();
-        let assistant = Json::Object(assistant);
-
-        let (mut trial, mut faults) = (stored.clone(), Diagnostics::default());
-        trial.steps.push(StoredStep::parse(
-            &Source::argument("the new step", &assistant.to_string()).whole(),
-            &mut faults,
-        )?);
-        if faults.errors() == 0
-            && replay(trial).is_ok_and(|replayed| replayed.text() == wanted.text())
-        {
-            return Ok(assistant);
-        }
-    }
-    Err(Diagnostic::error(
-        Code::WriteFailed,
-        "this prompt cannot be stored so that it replays the same",
-    )
-    .with_help("nothing was stored"))
+/// The switch's warnings as they were, if it is the one that the conversation stored last.
+fn as_last_switch(
+    mut request: Request,
+    workspace: &Workspace,
+    now: &Prompt,
+) -> Option<Diagnostics> {
+    let steps = &mut request.conversation.as_mut()?.steps;
+    steps.truncate(steps.iter().rposition(|step| step.layer.affects_entries())?);
+    request.conversation.take_if(|earlier| earlier.steps.is_empty());
+    let again = workspace.compile(&request).into_result().ok()?;
+    (again.text() == now.text()).then_some(again.warnings)
 }
 
 /// The array with one more event. Every byte that it had stays as it was.

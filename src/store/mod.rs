@@ -3,6 +3,7 @@
 mod answer;
 mod apply;
 pub mod atomic;
+mod delta;
 mod generate;
 mod lock;
 mod output_file;

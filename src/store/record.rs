@@ -3,17 +3,42 @@
 use foldhash::HashSet;
 use serde_json::{Map, Value as Json, json};
 
-use crate::compose::{Block, LEADING_POSITION, Prompt};
-use crate::config::{Cache, List, PLAIN_ID_PREFIX};
+use crate::compose::{LEADING_POSITION, Prompt, Reason};
+use crate::config::{Cache, Entry, List, PLAIN_ID_PREFIX, Separator};
+use crate::conversation::{MARK_KEY, Mark};
+use crate::merge::{SeparatorRule, Slot, is_made_up_id};
 
-/// One stored entry: a block, or blocks that a separator joins.
-pub struct Record<'a> {
-    pub blocks: &'a [Block],
+/// One stored entry. Its `mark` is not in its JSON yet, as a merge table may say it for all.
+pub struct Record {
+    pub slot: usize,
     pub position: i64,
     /// As an item of `system_prompts`.
     pub entry: Json,
     /// As an item of `instructions`, if it is one.
     pub instruction: Option<Json>,
+    pub mark: Mark,
+}
+
+impl Record {
+    /// Whether a later layer would find no difference between the two.
+    pub fn is_like(&self, other: &Record) -> bool {
+        let fields = |record: &Record| {
+            let mut item = record.instruction.as_ref().unwrap_or(&record.entry).clone();
+            if item["id"].as_str().is_some_and(is_made_up_id) {
+                item["id"] = PLAIN_ID_PREFIX.into();
+            }
+            item
+        };
+        self.mark == other.mark && fields(self) == fields(other)
+    }
+
+    /// One of its two forms, with its mark.
+    pub fn marked(&self, mut item: Json) -> Json {
+        if self.mark != Mark::default() {
+            item[MARK_KEY] = json!(self.mark);
+        }
+        item
+    }
 }
 
 /// Ids for plain text that nothing else uses.
@@ -40,51 +65,84 @@ impl PlainIds {
     }
 }
 
-pub fn records<'a>(prompt: &'a Prompt, ids: &mut PlainIds) -> Vec<Record<'a>> {
-    let alone = prompt
-        .runs()
-        .filter_map(|(run, _)| if let [block] = run { block.entry.id() } else { None });
-    let kept_ids: HashSet<&str> = alone.collect();
-    let mut floor = i64::MIN;
-    let record = |(blocks, text): (&'a [Block], &str)| {
-        let first = blocks.first()?;
-        floor = floor.max(if first.leads { LEADING_POSITION } else { first.entry.position() });
-        let is_alone = blocks.len() == 1;
+/// A record for each block, and for each blank entry that a later layer can fill or swap.
+pub fn records(prompt: &Prompt, ids: &mut PlainIds) -> Vec<Record> {
+    let kept_ids: HashSet<&str> =
+        prompt.blocks.iter().filter_map(|block| block.entry.id()).collect();
+    let kept = kept_slots(prompt);
+    let marks = marks(&kept.iter().map(|(slot, ..)| &prompt.slots[*slot]).collect::<Vec<_>>());
+    let mut records = Vec::new();
+    for ((slot, position, content), mark) in kept.into_iter().zip(marks) {
+        let Slot { entry: stated, list, .. } = &prompt.slots[slot];
         let mut entry = Fields::default();
-        match first.entry.id().filter(|_| is_alone) {
-            None if blocks.iter().all(|block| block.entry.is_plain()) => {
-                entry.set("id", Some(ids.next("")))
-            }
+        match stated.id() {
+            None if stated.is_plain() => entry.set("id", Some(ids.next(""))),
             id => entry.set("id", id),
         }
-        let tag = first.entry.tag().filter(|_| is_alone);
-        let title = first.entry.title().filter(|_| is_alone);
-        entry.set("tag", tag);
-        entry.set("title", title);
-        entry.set("position", Some(floor).filter(|position| *position != 0));
-        entry.set("raw", (tag.is_some() && first.entry.is_raw()).then_some(true));
-        // Only CDATA shows the whitespace around a text.
-        let content = if !is_alone {
-            text
-        } else if tag.is_some() {
-            &first.content
-        } else {
-            first.content.trim()
-        };
+        entry.set("tag", stated.tag());
+        entry.set("title", stated.title());
+        entry.set("position", Some(position).filter(|position| *position != 0));
+        entry.set("raw", stated.is_raw().then_some(true));
+        // Only CDATA shows the whitespace around a text, and a patch may yet give it a tag.
+        let may_get_cdata = stated.id().is_some() && content.contains(['<', '>', '&']);
+        let content =
+            if stated.tag().is_some() || may_get_cdata { content } else { content.trim() };
         entry.set("content", Some(content));
-        entry.add_guards(blocks, &kept_ids);
+        entry.add_guards(stated, &kept_ids);
 
-        let is_instruction = is_alone && prompt.slots[first.slot].list == List::Instructions;
-        let instruction = is_instruction.then(|| {
+        let instruction = (*list == List::Instructions).then(|| {
             let mut instruction = Fields::default();
-            instruction.set("title", title);
+            instruction.set("title", stated.title());
             instruction.set("description", Some(content));
-            instruction.set("position", Some(floor));
+            instruction.set("position", Some(position));
             Json::Object(instruction.0)
         });
-        Some(Record { blocks, position: floor, entry: Json::Object(entry.0), instruction })
+        records.push(Record { slot, position, entry: Json::Object(entry.0), instruction, mark });
+    }
+    records
+}
+
+/// Each slot to store, with its position and text. They are in the order of their lists, which
+/// decides a tie once a patch moves one.
+fn kept_slots(prompt: &Prompt) -> Vec<(usize, i64, &str)> {
+    let mut kept = Vec::new();
+    let mut floor = i64::MIN;
+    for block in &prompt.blocks {
+        floor = floor.max(if block.leads { LEADING_POSITION } else { block.entry.position() });
+        kept.push((block.slot, floor, block.content.as_str()));
+    }
+    for (index, Slot { entry, .. }) in prompt.slots.iter().enumerate() {
+        let is_blank = || prompt.absence_of(index).is_some_and(|why| why.reason == Reason::Empty);
+        if (entry.id().is_some() || entry.is_plain()) && is_blank() {
+            kept.push((index, entry.position(), ""));
+        }
+    }
+    // Leading text all gets one position, so only the order of the blocks can say its order.
+    if !prompt.blocks.iter().any(|block| block.leads) {
+        kept.sort_by_key(|(slot, ..)| (prompt.slots[*slot].list, prompt.slots[*slot].rank));
+    }
+    kept
+}
+
+fn marks(slots: &[&Slot]) -> Vec<Mark> {
+    let mark = |slot: &&Slot| Mark {
+        discard_when_merged: slot.is_placeholder && !slot.entry.is_protected(),
+        ..Mark::default()
     };
-    prompt.runs().filter_map(record).collect()
+    let mut marks: Vec<Mark> = slots.iter().map(mark).collect();
+    if slots.iter().all(|slot| slot.separator.separator == Separator::Paragraph) {
+        return marks;
+    }
+    // Only a prepended entry's separator can meet another's, so a turn passes when the side changes.
+    let mut rules: Vec<_> = slots.iter().map(|slot| slot.separator).zip(&mut marks).collect();
+    rules.sort_by_key(|(rule, _)| (rule.step, rule.turn, !rule.is_after));
+    for (turn, same_side) in rules.chunk_by_mut(|a, b| a.0.is_after == b.0.is_after).enumerate() {
+        for (SeparatorRule { separator, is_after, .. }, mark) in same_side {
+            mark.separator = (*separator != Separator::Paragraph).then(|| separator.name().into());
+            (mark.prepended, mark.turn) = (*is_after, turn);
+        }
+    }
+    marks
 }
 
 #[derive(Default)]
@@ -96,34 +154,21 @@ impl Fields {
     }
 
     /// What holds later overlays to account: protection, assertions and cache breakpoints.
-    fn add_guards(&mut self, blocks: &[Block], kept_ids: &HashSet<&str>) {
-        let entries = || blocks.iter().map(|block| &block.entry);
-        let is_locked = entries().any(|entry| entry.is_locked());
-        self.set("locked", is_locked.then_some(true));
-        self.set(
-            "required",
-            (!is_locked && entries().any(|entry| entry.is_protected())).then_some(true),
-        );
+    fn add_guards(&mut self, entry: &Entry, kept_ids: &HashSet<&str>) {
+        self.set("locked", entry.is_locked().then_some(true));
+        self.set("required", (!entry.is_locked() && entry.is_protected()).then_some(true));
         for (key, side) in [("assert_before", true), ("assert_after", false)] {
-            let asserted = entries().flat_map(|entry| entry.assertions());
+            let asserted = entry.assertions();
             let ids: Vec<&str> = asserted
                 .filter(|(id, before)| *before == side && kept_ids.contains(id.as_str()))
                 .map(|(id, _)| id.as_str())
                 .collect();
             self.set(key, Some(ids).filter(|ids| !ids.is_empty()));
         }
-        match entries().map(|entry| entry.cache()).max() {
-            Some(Cache::Short) => self.set("cache", Some(true)),
-            Some(Cache::Hour) => self.set("cache", Some("1h")),
-            _ => {}
+        match entry.cache() {
+            Cache::Short => self.set("cache", Some(true)),
+            Cache::Hour => self.set("cache", Some("1h")),
+            Cache::Off => {}
         }
-    }
-}
-
-/// A merge table that starts a list over.
-pub fn replacing(value: Json, undoes_dedup: bool) -> Json {
-    match undoes_dedup {
-        true => json!({ "strategy": "replace", "dedup": false, "value": value }),
-        false => json!({ "strategy": "replace", "value": value }),
     }
 }

@@ -69,7 +69,7 @@ fn a_switch_is_stored_as_only_what_changed() {
         [
             json!({ "system_prompts": [{ "id": "a", "tag": "t", "content": "a" }] }),
             json!({ "system_prompts": [{ "id": "a", "tag": "t", "content": "b" }] }),
-            json!({ "system_prompts": { "strategy": "replace", "value": [{ "id": "text.1", "content": "base" }] } }),
+            json!({ "system_prompts": { "strategy": "replace", "restates": true, "value": [{ "id": "text.1", "content": "base" }] } }),
         ]
     );
     project.run("history --conversation chat").succeeds().shows(&[
@@ -98,7 +98,7 @@ fn replay_never_depends_on_todays_files() {
 }
 
 #[test]
-fn joined_text_is_one_stored_entry_and_is_not_added_again() {
+fn joined_text_is_not_added_again() {
     let project = personas();
     project.write(
         "personas/j.toml",
@@ -142,6 +142,18 @@ fn joined_text_is_held_only_where_it_was_joined() {
     ]);
     project.run("apply --conversation chat").succeeds();
     project.run("apply --conversation chat -c j").renders(&["use emoji."]);
+    project.run("apply --conversation other").succeeds();
+    project.write("s.toml", "assistant.system_prompts = { value = 'emoji.', separator = 'space' }");
+    project.run("render --conversation other -c s").renders(&["Never use emoji. emoji."]);
+}
+
+#[test]
+fn blocks_that_were_stored_as_one_entry_are_not_added_again() {
+    let project = Project::with(&[
+        ("chat/base_config.json", r#"{"assistant": {"system_prompts": ["One.\nTwo."]}}"#),
+        ("j.toml", "assistant.system_prompts = { value = ['One.', 'Two.'], separator = 'line' }"),
+    ]);
+    project.run("render --conversation chat -c j").renders(&["One.\nTwo."]);
 }
 
 #[test]

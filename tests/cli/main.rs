@@ -31,5 +31,6 @@ mod runtime;
 mod schema;
 mod shapes;
 mod support;
+mod switches;
 mod template_limits;
 mod tool_lists;

@@ -14,15 +14,20 @@ use crate::store::Lock;
 
 const MARKER_TEXT: &str = "Run `promptc migrate --write` on this folder to finish converting it.\n";
 
-/// Writes only if it is given the `lock`.
-pub fn migrate(folder: &Path, files: &Files, lock: Option<&Lock>) -> Result<Plan, Diagnostics> {
+/// Writes only if it is given the `lock`. `leads` says whether plain text leads in its workspace.
+pub fn migrate(
+    folder: &Path,
+    files: &Files,
+    leads: &dyn Fn() -> bool,
+    lock: Option<&Lock>,
+) -> Result<Plan, Diagnostics> {
     let marker = folder.join(MIGRATING);
     let base = StoredFile::read(files, &folder.join(BASE_FILE))?;
     let events = StoredFile::read(files, &folder.join(EVENTS_FILE))?;
     let is_resumed = folder.ancestors().take(2).any(|folder| folder.join(MIGRATING).exists());
     let both = base.as_ref().zip(events.as_ref()).filter(|_| is_resumed);
-    let original = both.and_then(|(base, events)| original_base(files, base, events));
-    let plan = convert([original.or(base.clone()), events.clone()])?;
+    let original = both.and_then(|(base, events)| original_base(files, base, events, leads));
+    let plan = convert([original.or(base.clone()), events.clone()], leads)?;
 
     if let Some(lock) = lock {
         // Compared with what is there now, as an earlier run may have done part of it.
@@ -51,7 +56,12 @@ pub fn migrate(folder: &Path, files: &Files, lock: Option<&Lock>) -> Result<Plan
 }
 
 /// The base as it was, if an unfinished run converted it and not yet the events, which go last.
-fn original_base(files: &Files, base: &StoredFile, events: &StoredFile) -> Option<StoredFile> {
+fn original_base(
+    files: &Files,
+    base: &StoredFile,
+    events: &StoredFile,
+    leads: &dyn Fn() -> bool,
+) -> Option<StoredFile> {
     let kept = |file: &StoredFile| {
         let paths = backups(file.path()).take_while(|path| path.exists());
         let texts = paths
@@ -62,7 +72,7 @@ fn original_base(files: &Files, base: &StoredFile, events: &StoredFile) -> Optio
         || Conversation::parse(None, Some(events)).is_ok_and(|stored| stored.has_old_keys());
     // A backup is trusted only if converting it gives the base that is there now.
     let gives_base = |backup: &StoredFile| {
-        let plan = convert([Some(backup.clone()), Some(events.clone())]);
+        let plan = convert([Some(backup.clone()), Some(events.clone())], leads);
         plan.is_ok_and(|plan| {
             plan.rewrites.iter().any(|Rewrite { new, .. }| new.source.text == base.source.text)
         })
@@ -70,7 +80,7 @@ fn original_base(files: &Files, base: &StoredFile, events: &StoredFile) -> Optio
     kept(base).into_iter().filter(|_| are_events_old).find(gives_base)
 }
 
-fn convert(files: [Option<StoredFile>; 2]) -> Result<Plan, Diagnostics> {
+fn convert(files: [Option<StoredFile>; 2], leads: &dyn Fn() -> bool) -> Result<Plan, Diagnostics> {
     let parse = |[base, events]: &[Option<StoredFile>; 2]| {
         Conversation::parse(base.as_ref(), events.as_ref())
     };
@@ -78,7 +88,7 @@ fn convert(files: [Option<StoredFile>; 2]) -> Result<Plan, Diagnostics> {
     if !old.has_old_keys() {
         return Ok(Plan::default());
     }
-    let converted = steps::convert(&old)?;
+    let converted = steps::convert(&old, old.uses(List::Sections) || leads())?;
     let rewrite = |file: &StoredFile| {
         let mut edits = Edits::to(&file.source.text);
         let own = converted.iter().filter(|(origin, _)| origin.source.path == file.source.path);

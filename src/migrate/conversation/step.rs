@@ -5,8 +5,8 @@ use serde_json::{Value as Json, json};
 
 use crate::compose::{LEADING_POSITION, Prompt};
 use crate::config::{List, Member, Node, Separator, Strategy, Update, keys};
-use crate::conversation::StoredStep;
-use crate::merge::PLAIN_TEXT;
+use crate::conversation::{Mark, StoredStep};
+use crate::merge::{PLAIN_TEXT, Slot};
 use crate::migrate::file::{has_plain_id, is_converted_key};
 use crate::output::json::string;
 use crate::store::record::{PlainIds, Record, records};
@@ -15,7 +15,7 @@ pub(super) struct Step<'a> {
     pub stored: &'a StoredStep,
     /// For its plain text.
     pub id: String,
-    /// Whether the conversation uses the retired key, which put plain text first.
+    /// Whether the conversation or its workspace uses the retired key, which put plain text first.
     pub leads: bool,
     pub is_first: bool,
 }
@@ -79,16 +79,17 @@ impl Step<'_> {
 
     /// Everything that the prompt holds by now, under a `replace`.
     pub fn restated(&self, wanted: &Prompt, ids: &mut PlainIds, undoes_dedup: bool) -> String {
-        let entry = |record: Record<'_>| match record.blocks {
-            // As it was stored, with any keys that are not ours.
-            [block]
-                if wanted.slots[block.slot].parts.is_empty()
-                    && !block.entry.is_plain()
-                    && block.entry.position() == record.position =>
-            {
-                block.entry.origin.written().to_owned()
+        let entry = |record: Record| {
+            let Slot { entry, parts, .. } = &wanted.slots[record.slot];
+            let is_as_stored = parts.is_empty()
+                && !entry.is_plain()
+                && entry.position() == record.position
+                && record.mark == Mark::default();
+            match is_as_stored {
+                // With any keys that are not ours.
+                true => entry.origin.written().to_owned(),
+                false => record.marked(record.entry.clone()).to_string(),
             }
-            _ => record.entry.to_string(),
         };
         let ours = records(wanted, ids).into_iter().filter(|record| record.instruction.is_none());
         let mut prompts = Prompts { entries: ours.map(entry).collect(), ..Prompts::default() };

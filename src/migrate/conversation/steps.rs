@@ -3,7 +3,6 @@
 use super::step::Step;
 use crate::compile::replay;
 use crate::compose::Prompt;
-use crate::config::List;
 use crate::conversation::{Conversation, StoredStep};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::migrate::proof;
@@ -11,13 +10,15 @@ use crate::origin::{Origin, Source};
 use crate::store::record::PlainIds;
 
 /// The `assistant` objects that change, each with its new text.
-pub(super) fn convert(old: &Conversation) -> Result<Vec<(Origin, String)>, Diagnostics> {
+pub(super) fn convert(
+    old: &Conversation,
+    leads: bool,
+) -> Result<Vec<(Origin, String)>, Diagnostics> {
     let updates = || old.steps.iter().flat_map(|step| &step.layer.updates);
     let mut ids = PlainIds::besides(
         updates().flat_map(|update| &update.entries).filter_map(|entry| entry.id()),
     );
-    let (leads, dedups) =
-        (old.uses(List::Sections), updates().any(|update| update.dedup == Some(true)));
+    let dedups = updates().any(|update| update.dedup == Some(true));
     let (mut new, mut previous, mut changed) =
         (Conversation::default(), Prompt::default(), Vec::new());
     for (index, stored) in
