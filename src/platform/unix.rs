@@ -11,7 +11,10 @@ use std::process::Child;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{OFlags, fcntl_setfl};
 use rustix::process::{Pid, Signal, kill_process};
-use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+use signal_hook::consts::{
+    FORBIDDEN, SIGCHLD, SIGCONT, SIGINT, SIGPIPE, SIGQUIT, SIGTERM, SIGTSTP, SIGTTIN, SIGTTOU,
+    SIGURG, SIGWINCH,
+};
 use signal_hook::iterator::SignalsInfo;
 use signal_hook::iterator::exfiltrator::WithRawSiginfo;
 
@@ -19,6 +22,10 @@ use signal_hook::iterator::exfiltrator::WithRawSiginfo;
 const WRITER_PATIENCE: Timespec = Timespec { tv_sec: 1, tv_nsec: 0 };
 /// Linux's `si_code` for a signal that the terminal raised.
 const SI_KERNEL: c_int = 0x80;
+/// The last of Linux's real-time signals.
+const LAST_SIGNAL: c_int = 64;
+/// These do not end promptc.
+const HARMLESS: [c_int; 7] = [SIGCONT, SIGPIPE, SIGTSTP, SIGTTIN, SIGTTOU, SIGURG, SIGWINCH];
 
 /// Opens a file without hanging on a pipe that nobody writes to.
 /// Finding that out may take the first bytes, which are returned too.
@@ -83,9 +90,16 @@ pub struct Signals {
 
 impl Signals {
     pub fn catch() -> io::Result<Self> {
-        let hangup = (!hangup_is_ignored()).then_some(SIGHUP);
-        let wanted = [SIGINT, SIGQUIT, SIGTERM, SIGCHLD].into_iter().chain(hangup);
-        Ok(Signals { caught: SignalsInfo::new(wanted)?, interrupted: false })
+        let caught = SignalsInfo::new([SIGINT, SIGQUIT, SIGTERM, SIGCHLD])?;
+        let ignored = ignored_signals();
+        for signal in 1..=LAST_SIGNAL {
+            let is_ignored = ignored & (1 << (signal - 1)) != 0;
+            if !is_ignored && !HARMLESS.contains(&signal) && !FORBIDDEN.contains(&signal) {
+                // This fails for a number that the system lacks, or keeps for itself.
+                let _ = caught.add_signal(signal);
+            }
+        }
+        Ok(Signals { caught, interrupted: false })
     }
 
     /// Waits for the child, passing signals on. Returns its status as a shell would give it.
@@ -101,7 +115,9 @@ impl Signals {
                 // The terminal has told the child itself, and a second Ctrl-C often means "quit".
                 if is_typed(info.si_signo, info.si_code) {
                     keyboard_interrupt = true;
-                } else if let Some(signal) = Signal::from_named_raw(info.si_signo) {
+                } else {
+                    // A real-time signal has no name to be sent by, and would have ended promptc.
+                    let signal = Signal::from_named_raw(info.si_signo).unwrap_or(Signal::TERM);
                     let _ = kill_process(Pid::from_child(child), signal);
                 }
             }
@@ -120,10 +136,9 @@ fn is_typed(signal: c_int, code: c_int) -> bool {
     matches!(signal, SIGINT | SIGQUIT) && (code == SI_KERNEL || !cfg!(target_os = "linux"))
 }
 
-/// Under `nohup`, catching the hangup would take that protection from the child.
-fn hangup_is_ignored() -> bool {
+/// A bit for each. Catching one, such as the hangup under `nohup`, would expose the child to it.
+fn ignored_signals() -> u64 {
     let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
     let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
-    let mask = mask.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok());
-    mask.is_some_and(|mask| mask & (1 << (SIGHUP - 1)) != 0)
+    mask.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok()).unwrap_or(0)
 }
