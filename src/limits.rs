@@ -6,6 +6,8 @@ pub const FILE_BYTES: usize = 64 * MIB;
 pub const EVENTS_BYTES: usize = 512 * MIB;
 pub const CONFIGURATION_BYTES: usize = 256 * MIB;
 pub const PROMPT_BYTES: usize = 256 * MIB;
+/// A prompt passed as one argument: Linux's 128 KiB, less room for a flag's name.
+pub const ARGUMENT_BYTES: usize = 131_000;
 pub const STACK_FILES: usize = 50_000;
 pub const EXTENDS_DEPTH: usize = 256;
 /// Tables and lists inside one another, in any format.

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::flags::Compose;
 use super::{Console, Outcome, Status, host};
-use crate::handoff::Handoff;
+use crate::handoff::{Handoff, Invocation, OwnPrompt, known_programs};
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -16,6 +16,7 @@ where it takes a file's path.
 Examples:
   git diff | promptc exec --cfg=personas/reviewer -- llm 'Review this'
   promptc exec -c architect -- claude
+  promptc exec -c architect --append --as codex -- npx @openai/codex
   promptc exec -c writer -- wc -w {prompt_file}
 
 Exit status: the program's own, or 2 if it was never started.")]
@@ -27,6 +28,14 @@ pub(super) struct Exec {
     /// Replace claude's own system prompt, instead of adding to it
     #[arg(long)]
     replace: bool,
+
+    /// Add to codex's own system prompt, instead of replacing it
+    #[arg(long, conflicts_with = "replace")]
+    append: bool,
+
+    /// Treat PROGRAM as a wrapper that starts this one
+    #[arg(long = "as", value_name = "TOOL", value_parser = known_programs())]
+    wraps: Option<String>,
 
     #[command(flatten)]
     compose: Compose,
@@ -43,10 +52,16 @@ impl Exec {
         };
         let text = self.render(console)?;
         let temporary_folder = &host::temporary_folder();
-        let handoff =
-            Handoff { text: &text, program, arguments, replace: self.replace, temporary_folder };
+        let own_prompt = match (self.append, self.replace) {
+            (true, _) => OwnPrompt::Keep,
+            (_, true) => OwnPrompt::Replace,
+            _ => OwnPrompt::AsUsual,
+        };
+        let invocation =
+            Invocation { program, arguments, wraps: self.wraps.as_deref(), own_prompt };
+        let handoff = Handoff { text: &text, invocation, temporary_folder };
         if self.dry_run {
-            let (command, warnings) = handoff.describe();
+            let (command, warnings) = handoff.describe()?;
             console.report(&warnings);
             console.print(&format!("{command}\n"))?;
             return Ok(Status::Fine);

@@ -1,39 +1,105 @@
 //! A command line and environment on their way to a program.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
-use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use super::arguments::{Argument, Syntax, is_among};
+use crate::diagnostic::wording::grouped;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
+use crate::limits;
+use crate::source::{decode, disk};
 
 pub(super) const PLACEHOLDER: &str = "{prompt_file}";
 /// The file's name, without `.md`.
 pub(super) const ROLE: &str = "promptc";
 
+/// What becomes of the program's own system prompt.
+#[derive(Clone, Copy, PartialEq)]
+pub enum OwnPrompt {
+    /// claude keeps it; codex and gemini do not.
+    AsUsual,
+    Keep,
+    Replace,
+}
+
+/// A program that promptc can hand a prompt to.
+pub(super) struct Program {
+    pub name: &'static str,
+    /// What `npx` and its like call it.
+    pub package: &'static str,
+    pub syntax: Syntax,
+    pub adapt: fn(&mut Launch<'_>) -> Result<()>,
+}
+
 /// What is about to be run, for an adapter to adjust.
 pub(super) struct Launch<'a> {
-    pub text: &'a str,
-    pub replace: bool,
+    /// What the file will hold.
+    pub text: String,
+    pub own_prompt: OwnPrompt,
     pub file: &'a Path,
-    /// What the file holds ahead of the prompt.
-    pub preamble: &'static str,
+    /// The user gave the file to a flag, so an adapter only warns.
+    pub is_placed: bool,
+    /// The program's own arguments, without a wrapper's.
     pub arguments: Vec<OsString>,
+    /// The same, as read before an adapter adds to them.
+    pub typed: Vec<Argument>,
     pub environment: Vec<(&'static str, OsString)>,
     pub warnings: Diagnostics,
 }
 
 impl Launch<'_> {
-    pub fn prepend(&mut self, arguments: [OsString; 2]) {
-        self.arguments.splice(0..0, arguments);
+    /// The last of these flags that the user passed, which is the one that counts.
+    pub fn last_of(&self, flags: &str) -> Option<Argument> {
+        self.typed.iter().rfind(|argument| is_among(flags, &argument.flag)).cloned()
     }
 
-    /// The first of these flags that the user passed.
-    pub fn first_of(&self, flags: &[&'static str]) -> Option<&'static str> {
-        let typed = self.arguments.iter().take_while(|argument| *argument != "--");
-        let mut names = typed.filter_map(|argument| argument.to_str()?.split('=').next());
-        names.find_map(|name| flags.iter().copied().find(|flag| *flag == name))
+    /// The words that stand alone, where a subcommand would be. Empty past the last.
+    pub fn word(&self, index: usize) -> String {
+        let mut words = self.typed.iter().filter(|word| word.flag.is_empty() && !word.is_literal);
+        words.nth(index).map(Argument::text).unwrap_or_default().to_owned()
+    }
+
+    pub fn insert(&mut self, at: usize, flag: &str, value: impl Into<OsString>) {
+        self.arguments.splice(at..at, [flag.into(), value.into()]);
+    }
+
+    /// Call it before `insert`, which moves the words.
+    pub fn set_value(&mut self, argument: &Argument, value: impl AsRef<OsStr>) {
+        let mut word = OsString::from(&argument.prefix);
+        word.push(value);
+        self.arguments[argument.at] = word;
+    }
+
+    /// For a program that takes one text where the user gave another: theirs follows the prompt.
+    pub fn add_text(&mut self, text: &str) {
+        let gap = if self.text.ends_with('\n') { "\n" } else { "\n\n" };
+        self.text.extend([gap, text]);
+    }
+
+    pub fn add_file(&mut self, path: &Path) -> Result<()> {
+        let name = path.to_string_lossy();
+        let bytes = disk::read(path, limits::FILE_BYTES);
+        self.add_text(&decode(&name, bytes.map_err(|error| disk::unreadable(&name, &error))?)?);
+        Ok(())
     }
 
     pub fn warn(&mut self, message: String, help: &str) {
         self.warnings.push(Diagnostic::warning(Code::PromptNotDelivered, message).with_help(help));
     }
+}
+
+pub(super) fn cannot_append(cause: &str, help: &str) -> Diagnostic {
+    Diagnostic::error(Code::Usage, format!("--append cannot be used here: {cause}")).with_help(help)
+}
+
+/// For a command that takes the prompt itself as an argument, and not a file.
+pub(super) fn fit_in_argument(command: &str, word: &str, help: &str) -> Result<()> {
+    if word.len() <= limits::ARGUMENT_BYTES {
+        return Ok(());
+    }
+    let (size, limit) = (grouped(word.len()), grouped(limits::ARGUMENT_BYTES));
+    let message = format!(
+        "{command} takes the prompt only as an argument, which holds {limit} bytes, and this needs {size}"
+    );
+    Err(Diagnostic::error(Code::ProgramFailed, message).with_help(help))
 }

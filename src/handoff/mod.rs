@@ -1,12 +1,17 @@
 //! Getting a prompt to another program, whole.
 
-mod adapters;
+mod arguments;
 mod ask;
 mod failure;
 mod instruction_file;
 mod launch;
+mod plan;
+mod programs;
 mod run;
+mod wrapper;
 
 pub use ask::ask;
 pub use instruction_file::warnings_for_file;
+pub use launch::OwnPrompt;
+pub use plan::{Invocation, known_programs};
 pub use run::Handoff;

@@ -17,7 +17,7 @@ fn each_programs_command_line() {
         ("-- claude -p hi", "claude --append-system-prompt-file FILE -p hi"),
         (
             "--replace -- claude --continue",
-            "claude --system-prompt-file FILE --system-prompt-snapshot off --continue",
+            "claude --system-prompt-snapshot off --system-prompt-file FILE --continue",
         ),
         ("-- codex exec hi", "codex -c model_instructions_file=FILE exec hi"),
         ("-- gemini", "GEMINI_SYSTEM_MD=FILE gemini"),
@@ -66,7 +66,9 @@ fn what_cannot_work_is_said() {
 
 #[test]
 fn a_signal_reaches_the_program_and_the_file_still_goes() {
-    for (signal, status) in [("TERM", 143), ("INT", 130), ("HUP", 129)] {
+    for (signal, status) in
+        [("TERM", 143), ("INT", 130), ("HUP", 129), ("ALRM", 142), ("PROF", 155)]
+    {
         let project = project();
         let mut child = project
             .command("exec -- sh -c 'echo ready; exec sleep 30' {prompt_file}")
@@ -81,6 +83,18 @@ fn a_signal_reaches_the_program_and_the_file_still_goes() {
         } else {
             assert_eq!(child.wait().unwrap().code(), Some(status));
         }
+        project.shell("ls -A $TMPDIR").prints("");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn rarer_signals_remove_the_file_too() {
+    let project = project();
+    for signal in "USR1 USR2 ABRT BUS TRAP SYS XCPU XFSZ VTALRM IO PWR RTMIN RTMAX".split(' ') {
+        let script = format!("ulimit -c 0; kill -s {signal} $PPID; exec sleep 30");
+        let run = project.run(&format!("exec -- bash -c '{script}' {{prompt_file}}"));
+        assert!(run.status > 128, "{run}");
         project.shell("ls -A $TMPDIR").prints("");
     }
 }

@@ -1,0 +1,7 @@
+//! How each LLM CLI takes a system prompt, and the ways in which it would lose one.
+
+pub(super) mod aichat;
+pub(super) mod claude;
+pub(super) mod codex;
+pub(super) mod gemini;
+pub(super) mod llm;
