@@ -9,7 +9,7 @@ use crate::compiled::Compiled;
 use crate::diagnostic::{Code, Diagnostic, Result, wording};
 use crate::load::{self, Listed, Listing, Options, Overlay, Search, Session, Snapshot};
 use crate::request::Request;
-use crate::source::{Files, layout};
+use crate::source::{Files, Format, layout};
 
 /// A folder of prompt files, opened once and compiled many times.
 ///
@@ -51,14 +51,20 @@ impl Workspace {
                 .with_help("name the folder that holds promptc.toml or personas/")
         })?;
         let files = Files::on_disk(real.clone(), None);
-        // Taking `prompts/personas` for a workspace of its own would leave out the base.
-        if let Some(around) = layout::workspace_around(&files, &real)
-            && real.starts_with(around.join(layout::PERSONAS))
-            && !layout::is_root(&files, &real)
-        {
-            let message = format!("{} is a part of a workspace", typed.display());
-            return Err(Diagnostic::error(Code::Usage, message)
-                .with_help(format!("open {} instead", around.display())));
+        if !layout::is_root(&files, &real) {
+            let around = layout::workspace_around(&files, &real);
+            // Taking `prompts/personas` for a workspace of its own would leave out the base.
+            let is_part =
+                around.as_ref().is_some_and(|top| real.starts_with(top.join(layout::PERSONAS)));
+            let has_prompts =
+                files.list(&real)?.iter().any(|(name, _)| Format::of(Path::new(name)).is_some());
+            if is_part || !has_prompts {
+                let message = format!("{} is not a workspace", typed.display());
+                return Err(Diagnostic::error(Code::Usage, message).with_help(match around {
+                    Some(top) => format!("it lies inside one: open {}", top.display()),
+                    None => "name the folder that holds promptc.toml or personas/".to_owned(),
+                }));
+            }
         }
         Workspace::of(files, options, Some(real))
     }
@@ -71,6 +77,8 @@ impl Workspace {
     }
 
     /// A new view of the same folder, which reads each file afresh. This one stays as it is.
+    ///
+    /// A broken file is found by the compile that needs it, so compile before you switch to it.
     pub fn reload(&self) -> Result<Workspace, Diagnostic> {
         self.through(self.files().fresh())
     }

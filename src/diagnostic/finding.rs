@@ -66,13 +66,22 @@ impl Diagnostic {
     }
 }
 
-/// One line: the place, if there is one, and the message.
+/// One line: the place, if there is one, and the message. `{:#}` adds the severity, code and help.
 impl fmt::Display for Diagnostic {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if formatter.alternate() {
+            let severity = if self.is_error() { "error" } else { "warning" };
+            write!(formatter, "{severity}[{}]: ", self.code())?;
+        }
         if let Some(location) = self.location() {
             write!(formatter, "{}: ", wording::visible(&location.to_string()))?;
         }
-        formatter.write_str(&wording::visible(&self.message))
+        formatter.write_str(&wording::visible(&self.message))?;
+        let help = self.help.as_deref().filter(|_| formatter.alternate());
+        for line in help.unwrap_or_default().lines() {
+            write!(formatter, "\n  {}", wording::visible(line))?;
+        }
+        Ok(())
     }
 }
 

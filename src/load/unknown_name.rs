@@ -34,7 +34,9 @@ pub fn unknown_name(search: &Search<'_>, overlay: &Overlay) -> Diagnostic {
     }
     let real = search.dirs.iter().filter_map(|dir| files.find(&dir.folder).ok()?);
     let mut places: Vec<String> = real.map(|found| files.show(&found.path)).collect();
-    places.push("the current folder".into());
+    if search.session.snapshot.workspace() != Some(&files.cwd) {
+        places.push("the current folder".into());
+    }
     places.extend(
         search.session.snapshot.workspace().is_none().then(|| "the built-in library".into()),
     );

@@ -107,6 +107,10 @@ fn a_diagnostic_is_an_error_with_a_code_and_a_range() {
     assert_eq!((error.code(), error.severity()), ("unknown-key", Severity::Error));
     assert_eq!([at.line, at.column, at.end_line, at.end_column], [2, 1, 2, 7]);
     assert_eq!(error.help(), Some("did you mean `remove`?"));
+    assert_eq!(
+        format!("{error:#}"),
+        format!("error[unknown-key]: {error}\n  did you mean `remove`?")
+    );
     let boxed: Box<dyn std::error::Error + Send + Sync> = error.into();
     assert_eq!(boxed.to_string(), "promptc.toml:2:1: unknown key `assistant.remoev`");
 }
@@ -150,7 +154,8 @@ fn the_clock_and_the_private_root_are_used_only_if_asked_for() {
         (".promptc/personas/default.md", "Private."),
     ]);
     let workspace = Workspace::open(project.path("")).unwrap();
-    assert_eq!(outcome(&workspace, &Request::new()), "undefined-variable");
+    let error = workspace.compile(&Request::new()).prompt().unwrap_err();
+    assert_eq!(error.help(), Some("the library reads no clock: give the request its `now`"));
     let request = Request::new().now(SystemTime::UNIX_EPOCH + Duration::from_secs(86_400));
     assert_eq!(outcome(&workspace, &request), "1970-01-02T00:00:00+00:00");
 
@@ -182,5 +187,6 @@ fn only_a_whole_workspace_opens() {
     let project = shop();
     let code = |path| Workspace::open(project.path(path)).unwrap_err().code();
     assert_eq!(["absent", "personas/sales.md"].map(code), ["read-failed"; 2]);
-    assert_eq!(code("personas"), "usage");
+    project.write("src/main.rs", "");
+    assert_eq!(["personas", "src"].map(code), ["usage"; 2]);
 }

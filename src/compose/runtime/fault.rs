@@ -125,6 +125,11 @@ fn undefined(
         expression.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
     let optional =
         format!("if it is optional, test `{expression} is defined` or use `| default(…)`");
+    if expression == "now" {
+        return Diagnostic::error(Code::UndefinedVariable, "`now` is undefined")
+            .at(origin, "used here")
+            .with_help("the library reads no clock: give the request its `now`");
+    }
     if name != expression && !settings.inputs.contains_key(name)
         || (known.contains(&name) && name != "key")
     {

@@ -213,9 +213,12 @@ fn file_value(source: &Arc<Source>, format: Option<Format>, input: Option<&Input
 fn validate(name: &str, input: &Input, value: &Json, origin: &Origin) -> Result<()> {
     let shown = |value: &Json| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     let wrong = |wanted: String| {
+        // `3` in quotes would look just like the integer that was wanted.
+        let looks_like_data = value.as_str().is_some_and(|text| text.parse::<Json>().is_ok());
+        let kind = if looks_like_data { "the text " } else { "" };
         Diagnostic::error(
             Code::InvalidInput,
-            format!("the input `{name}` must be {wanted}, not {}", quoted(&shown(value))),
+            format!("the input `{name}` must be {wanted}, not {kind}{}", quoted(&shown(value))),
         )
         .at(origin, "given here")
         .at(&input.origin, "declared here")
