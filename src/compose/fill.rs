@@ -113,7 +113,7 @@ impl Filler<'_> {
         let Some(evaluator) = self.evaluator.as_mut().filter(|_| entry.is_template()) else {
             return Ok(written.value);
         };
-        let expanded = evaluator.expand(&written, &entry.origin.source)?;
+        let expanded = evaluator.expand(&written, &entry.origin.source, self.diagnostics)?;
         match entry.tag() {
             Some(tag) if entry.is_raw() && block::closes(tag, &expanded) => {
                 Err(Diagnostic::error(Code::TagClosedEarly, format!("this entry's text would close its own tag, {}", quoted(tag)))

@@ -179,3 +179,30 @@ fn an_inputs_declaration_shapes_what_it_takes() {
     project.run_with_input("render --var-file lang=-", "no\n").prints("no\nend\n");
     project.run(r#"render --var 'on:="false"'"#).refuses(&["true or false"]);
 }
+
+fn template(text: &str) -> crate::support::Run {
+    Project::with(&[("t.md", &format!("---\ntemplate: true\n---\n{text}"))]).run("render -c t.md")
+}
+
+#[test]
+fn code_that_starts_a_comment_is_pointed_out() {
+    template("Count ${#files[@]} to ten.{# a note #}").warns(&["`{#files[@]}`", "t.md:4", "raw"]);
+    template("{# a #}{{ 1 }}\n## Rules {#rules}\nBe kind.{# b #}").warns(&["`{#rules}`", "t.md:5"]);
+    template("Count ${#} here.").refuses(&["`{#}`", "endraw"]);
+    template("{% raw %}${#a}{% endraw %} {{ '${#b}' }}{# ${#c} #}{#d#}{#{{ e }}#}{# {f} #}")
+        .renders(&["${#a} ${#b}"]);
+}
+
+#[test]
+fn tojson_keeps_punctuation_and_cannot_close_a_tag() {
+    template(r#"{{ ["don't <b> & </b>", "\\u003c\n"] | tojson }}"#)
+        .renders(&[r#"["don't <b> & <\/b>", "\\u003c\n"]"#]);
+}
+
+#[test]
+fn a_large_folder_hides_none_of_its_neighbours() {
+    let project =
+        Project::with(&[("t.md", "---\ntemplate: true\n---\n{{ tree(depth=1) }}"), ("z", "")]);
+    project.shell("mkdir a && cd a && seq 100100 | xargs touch").prints("");
+    project.run("render -c t.md").renders(&["a/\nt.md\nz\n… at least 99,997 more not shown"]);
+}

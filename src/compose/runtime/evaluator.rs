@@ -11,7 +11,7 @@ use super::mode::Mode;
 use super::options::Runtime;
 use super::program::{CONDITION_OPENING, Program};
 use super::scope::{PROVIDED, Scope};
-use super::{environment, fault, syntax, tools, trace, variables};
+use super::{comments, environment, fault, syntax, tools, trace, variables};
 use crate::config::Settings;
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
@@ -106,7 +106,13 @@ impl<'a> Evaluator<'a> {
     }
 
     /// `declared_in` is the file whose read boundary applies.
-    pub fn expand(&mut self, template: &Located<Text>, declared_in: &Source) -> Result<String> {
+    pub fn expand(
+        &mut self,
+        template: &Located<Text>,
+        declared_in: &Source,
+        warnings: &mut Diagnostics,
+    ) -> Result<String> {
+        warnings.extend(comments::accidental(template));
         Program::of_template(template)
             .and_then(|program| self.run(&program, declared_in))
             .map_err(|error| self.explain(&error, template, 0))

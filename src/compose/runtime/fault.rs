@@ -172,7 +172,7 @@ fn undefined(
 /// Where a range of a template stands in its file. Escapes, indentation and folded lines shift
 /// offsets, but leave an expression's words as they are: so the nth time that they occur in the
 /// template is the nth time in the file.
-fn locate(template: &Located<Text>, range: Range<usize>) -> Origin {
+pub(super) fn locate(template: &Located<Text>, range: Range<usize>) -> Origin {
     let (source, start) = (&template.origin.source, template.origin.span.start);
     let (before, marked) =
         (template.get(..range.start).unwrap_or_default(), template.get(range).unwrap_or_default());

@@ -2,6 +2,7 @@
 
 mod checks;
 mod clock;
+mod comments;
 mod environment;
 mod evaluator;
 mod fault;

@@ -87,7 +87,29 @@ fn to_json(value: &Value, indent: Option<Value>, options: Kwargs) -> Result<Valu
             "write `tojson(2)`",
         ));
     }
-    filters::tojson(value, indent, options)
+    let for_html = filters::tojson(value, indent, options)?;
+    Ok(Value::from_safe_string(respelt(for_html.as_str().unwrap_or_default())))
+}
+
+/// MiniJinja escapes four characters for HTML, and a model reads them better as they are. `</`
+/// alone stays escaped, as `<\/`, so that a value cannot close a `raw` entry's tag.
+fn respelt(json: &str) -> String {
+    const ESCAPES: [(&str, &str); 6] = [
+        (r"\\", r"\\"),
+        (r"\u003c/", r"<\/"),
+        (r"\u003c", "<"),
+        (r"\u003e", ">"),
+        (r"\u0026", "&"),
+        (r"\u0027", "'"),
+    ];
+    let (mut plain, mut rest) = (String::with_capacity(json.len()), json);
+    while let Some(at) = rest.find('\\') {
+        let known = ESCAPES.into_iter().find(|(escape, _)| rest[at..].starts_with(escape));
+        let (escape, written) = known.unwrap_or(("\\", "\\"));
+        plain.extend([&rest[..at], written]);
+        rest = &rest[at + escape.len()..];
+    }
+    plain + rest
 }
 
 fn weigh(state: &State<'_, '_>, value: &Value, depth: usize) -> Result<(), Error> {
