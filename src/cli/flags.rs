@@ -145,7 +145,7 @@ impl Compose {
         let workspace = self.roots.workspace()?;
 
         let mut runtime = Runtime {
-            vars: self.variables.read(workspace.files())?,
+            vars: self.variables.read(&workspace)?,
             clock: host::clock(self.now.as_deref(), self.tz.as_deref())?,
             key: self.key.clone(),
             max_tokens: self.max_tokens,
@@ -154,7 +154,7 @@ impl Compose {
         let mut faults = Diagnostics::default();
         for path in &self.tools {
             let format = Format::of(path).filter(|format| format.is_data()).unwrap_or(Format::Json);
-            let list = syntax::parse(&read_input(workspace.files(), "--tools", path)?, format)?;
+            let list = syntax::parse(&read_input(&workspace, "--tools", path)?, format)?;
             runtime.tools.extend(read_tool_list(&list, &mut faults)?);
         }
         let overlays = self.cfg.iter().cloned().map(Overlay::Typed).collect();

@@ -72,8 +72,7 @@ impl Generate {
             console.print(&(run(&self.name, &meta)? + "\n"))?;
             return Ok(Status::Fine);
         };
-        let subjects =
-            syntax::json::parse(&read_input(workspace.files(), "--each", each)?.whole())?;
+        let subjects = syntax::json::parse(&read_input(&workspace, "--each", each)?.whole())?;
         let subjects = subjects.table("the file of --each")?;
         let mut failed = Vec::new();
         for subject in subjects {

@@ -14,6 +14,7 @@ use crate::diagnostic::wording::{quoted, shell_word};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::diff::{Differ, patch};
 use crate::handoff::warnings_for_file;
+use crate::load::ensure_links_stay_inside;
 use crate::output::json;
 use crate::output::provider::{self, Provider};
 use crate::source::Files;
@@ -106,7 +107,7 @@ impl Render {
         let body = self
             .request
             .as_deref()
-            .map(|path| read_input(workspace.files(), "--request", path))
+            .map(|path| read_input(&workspace, "--request", path))
             .transpose()?;
         let body = body.map(|source| syntax::json::parse(&source.whole())).transpose()?;
         let mut prompt = workspace.compile(&request).into_result()?;
@@ -122,6 +123,9 @@ impl Render {
         let result = structured.as_deref().unwrap_or(prompt.printed());
         let file = self.output.as_deref().filter(|path| *path != Path::new("-"));
         warnings.extend(file.into_iter().flat_map(|path| warnings_for_file(&prompt, path)));
+        if let Some(path) = file {
+            ensure_links_stay_inside(&workspace.snapshot, path)?;
+        }
         console.report(&warnings);
         let status = match file {
             Some(path) => self.keep_in(path, result, workspace.files(), console)?,

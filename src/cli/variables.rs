@@ -9,7 +9,8 @@ use crate::compose::runtime::{Given, VarFlag};
 use crate::config::{Assignment, Operator};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::origin::Source;
-use crate::source::{Files, Format};
+use crate::source::Format;
+use crate::workspace::Workspace;
 
 /// The heading that the help shows these flags under.
 pub(super) const CONTEXT: &str = "Runtime context";
@@ -25,7 +26,7 @@ impl Variables {
         files.filter_map(|(_, typed)| Some(Path::new(typed.split_once('=')?.1)))
     }
 
-    pub fn read(&self, files: &Files) -> Result<Vec<VarFlag>> {
+    pub fn read(&self, workspace: &Workspace) -> Result<Vec<VarFlag>> {
         let read = |(flag, typed): &(&str, String)| {
             let source = Source::argument(&format!("--{flag}"), typed);
             let assignment = Assignment::split(&source).filter(|assignment| match *flag {
@@ -39,7 +40,7 @@ impl Variables {
             })?;
             let path = Path::new(assignment.value.written());
             let given = match *flag {
-                FILE => Given::File(read_input(files, "--var-file", path)?, Format::of(path)),
+                FILE => Given::File(read_input(workspace, "--var-file", path)?, Format::of(path)),
                 _ => Given::Value(assignment.node()?),
             };
             Ok(VarFlag { name: assignment.key, given })

@@ -5,6 +5,7 @@ mod document;
 mod extends;
 mod glob;
 mod history;
+mod links;
 mod options;
 mod overlay;
 mod roots;
@@ -19,6 +20,7 @@ mod unread_jp;
 
 pub use catalog::{Listed, Listing, catalog, personas};
 pub use history::History;
+pub use links::ensure_links_stay_inside;
 pub use options::Options;
 pub use overlay::Overlay;
 pub use roots::Root;

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::document::Document;
 use super::search::Hit;
-use super::{Root, Search, Session};
+use super::{Root, Search, Session, ensure_links_stay_inside};
 use crate::config::Assignment;
 use crate::diagnostic::Result;
 use crate::origin::{Located, Source};
-use crate::source::{Format, Found, Kind, layout, may_leave_folder};
+use crate::source::{EXTENSIONS, Format, Found, Kind, layout, may_leave_folder};
 use crate::text::Text;
 
 #[derive(Clone, Debug)]
@@ -102,6 +102,17 @@ fn typed_file(session: &Session<'_>, argument: &str) -> Result<Option<Arc<Docume
             .filter(|found| session.snapshot.home_scope().ensure_contains(&found.path).is_ok()),
         other => other?,
     };
+    // A path that leads nowhere is tried as a name next, and is held to the boundary there.
+    if found.as_ref().map_or_else(|| path.exists(), |found| found.kind != Kind::Folder) {
+        ensure_links_stay_inside(session.snapshot, &path)?;
+    }
+    if let Some(found) = found.as_ref().filter(|_| !path.is_file()) {
+        for name in EXTENSIONS.map(|(extension, _)| path.with_added_extension(extension)) {
+            if files.find(&name)?.is_some_and(|there| there.path == found.path) {
+                ensure_links_stay_inside(session.snapshot, &name)?;
+            }
+        }
+    }
     match found {
         Some(Found { kind: Kind::Folder, .. }) => Ok(None),
         Some(found) if found.kind == Kind::File => {

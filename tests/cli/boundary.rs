@@ -55,3 +55,28 @@ fn the_project_is_the_repository_around_the_workspace() {
     project.commit();
     project.run("-C app render").renders(&["common"]);
 }
+
+#[test]
+fn a_typed_path_may_lie_anywhere_but_a_projects_link_may_not_lead_out() {
+    let project = Project::with(&[("personas/default.md", "base"), ("../home/s.md", "secret")]);
+    project.link("personas/x.md", "../../home/s.md");
+    project.link("out", "../home");
+    project.link("new.md", "hop");
+    project.link("hop", "../home/new.md");
+    for flags in [
+        "-c personas/x.md",
+        "-c ../work/personas/x",
+        "-c out/s.md",
+        "--var-file a=personas/x.md",
+        "--tools out/s.md",
+        "--format openai --request out/s.md",
+        "-o personas/x.md --check",
+        "-o new.md",
+    ] {
+        project.run(&format!("render {flags}")).refuses(&["is a link", "outside the project"]);
+    }
+    project.link("../tmp/mine.md", "../home/s.md");
+    for flags in ["-c ../home/s.md", "-c ../tmp/mine.md", "-c out/s.md --allow-read ../home"] {
+        project.run(&format!("render {flags}")).renders(&["base", "secret"]);
+    }
+}

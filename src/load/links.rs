@@ -1,0 +1,52 @@
+//! A typed path may lie anywhere. But a link on the way to it was made by whoever made the project
+//! that holds the link, so it may lead only where that project's files may read.
+
+use std::path::{Path, PathBuf};
+
+use super::Snapshot;
+use crate::diagnostic::Result;
+use crate::limits;
+use crate::source::layout;
+
+pub fn ensure_links_stay_inside(snapshot: &Snapshot, typed: &Path) -> Result<()> {
+    let files = &snapshot.working_tree;
+    let mut pending = vec![files.cwd.join(typed)];
+    // A loop of links is reported by whatever opens the path.
+    for _ in 0..limits::LINK_HOPS {
+        let Some(path) = pending.pop() else { break };
+        for link in path.ancestors() {
+            let Some((folder, target)) = link.parent().zip(link.read_link().ok()) else { continue };
+            let Some(folder) = files.find(folder)?.map(|found| found.path) else { continue };
+            let target = folder.join(target);
+            if is_in_a_project(snapshot, &folder) {
+                let scope = snapshot.boundary.scope_in(files, &folder);
+                scope.ensure_contains(&real_part(snapshot, &target)?).map_err(|mut error| {
+                    error.message =
+                        format!("{} is a link, and {}", files.show(link), error.message);
+                    error
+                })?;
+            }
+            pending.push(target);
+        }
+    }
+    Ok(())
+}
+
+/// The user's own root is no project: its links are theirs.
+fn is_in_a_project(snapshot: &Snapshot, folder: &Path) -> bool {
+    let files = &snapshot.working_tree;
+    let is_repository = |folder: &Path| matches!(files.find(&folder.join(".git")), Ok(Some(_)));
+    !snapshot.roots.user.as_ref().is_some_and(|user| folder.starts_with(user))
+        && (folder.ancestors().any(is_repository)
+            || layout::workspace_around(files, folder).is_some())
+}
+
+/// The real path of as much of `path` as exists, since an output need not exist yet.
+fn real_part(snapshot: &Snapshot, path: &Path) -> Result<PathBuf> {
+    for part in path.ancestors() {
+        if let Some(found) = snapshot.working_tree.find(part)? {
+            return Ok(found.path);
+        }
+    }
+    Ok(path.to_owned())
+}
