@@ -12,7 +12,7 @@ use super::{Console, Outcome, Status, host};
 use crate::compose::runtime::{Given, VarFlag};
 use crate::config::{HistoryName, Member, syntax};
 use crate::diagnostic::wording::{counted, listed};
-use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::origin::Source;
 use crate::request::Request;
 use crate::store::Generation;
@@ -60,12 +60,19 @@ impl Generate {
             let started = Instant::now();
             let generated = generation.run(&generator, meta, &workspace)?;
             console.report(&generated.warnings);
+            if let Err(error) = generated.stored {
+                let help = match console.print(&(generated.instructions + "\n")) {
+                    Ok(()) => "the answer is on standard output, so that it is not lost",
+                    Err(_) => "the answer cannot be printed either",
+                };
+                return Err(error.with_help(help).into());
+            }
             let seconds = started.elapsed().as_secs_f32();
             console.note(&format!(
                 "{label}: version {} in {seconds:.1} s, stored in {}",
                 generated.version, generated.shown
             ));
-            Ok(generated.instructions)
+            Ok::<_, Diagnostics>(generated.instructions)
         };
 
         let Some(each) = &self.each else {

@@ -12,12 +12,31 @@ const TEMPORARY: &str = ".promptc-tmp";
 
 /// Keeps the file's mode, and writes through a link.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    replace(path, bytes, path, false).map_err(|error| unwritable(path, &error))
+    write_like(path, bytes, path)
+}
+
+/// Writes a file with the mode of another, so that a copy is as private as its original.
+pub(super) fn write_like(path: &Path, bytes: &[u8], like: &Path) -> Result<()> {
+    let folder = replace(path, bytes, like, false).map_err(|error| unwritable(path, &error))?;
+    folder.map_or(Ok(()), |folder| sync_after_change(path, &folder))
 }
 
 /// Under a lock the temporary file has a fixed name, so the next write clears what a kill left.
 pub(super) fn write_locked(path: &Path, bytes: &[u8], like: &Path) -> Result<()> {
-    replace(path, bytes, like, true).map_err(|error| unwritable(path, &error))
+    let folder = replace(path, bytes, like, true).map_err(|error| unwritable(path, &error))?;
+    folder.map_or(Ok(()), |folder| sync_after_change(path, &folder))
+}
+
+/// By now the change has been made, and a failure must not say otherwise.
+pub(super) fn sync_after_change(path: &Path, folder: &Path) -> Result<()> {
+    platform::sync_folder(folder).map_err(|error| {
+        let (path, cause) = (path.display(), cause(&error));
+        Diagnostic::error(
+            Code::NotSynced,
+            format!("{path} was changed, but its folder cannot be synced: {cause}"),
+        )
+        .with_help("the change may not outlast a power cut; check the disk")
+    })
 }
 
 /// Writes a file only if nothing has its name. Returns whether it did.
@@ -48,12 +67,12 @@ pub(super) fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
     }
 }
 
-/// The file gets the mode of the one that it is to be `like`.
-fn replace(path: &Path, bytes: &[u8], like: &Path, is_locked: bool) -> io::Result<()> {
+/// The file gets the mode of the one that it is to be `like`. Returns the folder to sync.
+fn replace(path: &Path, bytes: &[u8], like: &Path, is_locked: bool) -> io::Result<Option<PathBuf>> {
     let existing = fs::metadata(like).ok();
     if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
         // A device or a pipe must stay what it is; a folder refuses by itself.
-        return fs::write(path, bytes);
+        return fs::write(path, bytes).map(|()| None);
     }
     let target = behind_links(path)?;
     let folder = folder_of(&target);
@@ -70,7 +89,7 @@ fn replace(path: &Path, bytes: &[u8], like: &Path, is_locked: bool) -> io::Resul
     temporary.as_file_mut().write_all(bytes)?;
     temporary.as_file().sync_all()?;
     temporary.persist(&target)?;
-    platform::sync_folder(folder)
+    Ok(Some(folder.to_owned()))
 }
 
 fn builder<'a>() -> tempfile::Builder<'a, 'a> {
@@ -84,18 +103,20 @@ fn new_file(path: &Path) -> io::Result<fs::File> {
     fs::File::create_new(path)
 }
 
-fn folder_of(path: &Path) -> &Path {
+pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// Unlike `canonicalize`, this also follows a link to a file that does not exist yet.
-fn behind_links(path: &Path) -> io::Result<PathBuf> {
-    let mut at = path.to_owned();
-    for _ in 0..limits::LINK_HOPS {
-        match at.read_link() {
-            Ok(target) => at = folder_of(&at).join(target),
-            Err(_) => return Ok(at),
-        }
-    }
-    Err(io::Error::other("its symbolic links form a loop"))
+pub(super) fn behind_links(path: &Path) -> io::Result<PathBuf> {
+    let mut hops = link_chain(path);
+    let last = hops.by_ref().take(limits::LINK_HOPS).last().unwrap_or_default();
+    hops.next().map_or(Ok(last), |_| Err(io::Error::other("its symbolic links form a loop")))
+}
+
+/// The path, what it links to, and so on. It has no end if the links form a loop.
+pub(super) fn link_chain(path: &Path) -> impl Iterator<Item = PathBuf> {
+    std::iter::successors(Some(path.to_owned()), |at| {
+        Some(folder_of(at).join(at.read_link().ok()?))
+    })
 }

@@ -33,6 +33,8 @@ pub struct Generated {
     pub instructions: String,
     pub shown: String,
     pub warnings: Diagnostics,
+    /// A failure to store the answer does not lose it, as it may have cost money.
+    pub stored: Result<()>,
 }
 
 impl Generation<'_> {
@@ -117,7 +119,8 @@ impl Generation<'_> {
         let version = history.latest().map_or(0, |latest| latest.version).saturating_add(1);
         let generated_at = (self.timestamp)().strftime("%Y-%m-%dT%H:%M:%SZ").to_string();
         let line = self.line(version, &generated_at, &answer);
-        lock.write(&path, &extended(&history.source.name, &bytes.unwrap_or_default(), &line)?)?;
+        let stored = extended(&history.source.name, &bytes.unwrap_or_default(), &line)
+            .and_then(|bytes| lock.write(&path, &bytes));
 
         let warnings =
             prompt.warnings.iter().cloned().chain(history.damage(0)).chain(warning).collect();
@@ -126,6 +129,7 @@ impl Generation<'_> {
             instructions: answer.instructions,
             shown: history.source.name.clone(),
             warnings,
+            stored,
         })
     }
 

@@ -4,7 +4,7 @@ use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::atomic::{unwritable, write_locked};
+use super::atomic::{sync_after_change, unwritable, write_locked};
 use crate::diagnostic::Result;
 use crate::platform;
 
@@ -74,11 +74,10 @@ impl Lock {
     }
 
     pub fn remove(&self, path: &Path) -> Result<()> {
-        let removed = fs::remove_file(path)
-            .and_then(|()| platform::sync_folder(path.parent().unwrap_or(path)));
-        match removed {
-            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(unwritable(path, &error)),
-            _ => Ok(()),
+        match fs::remove_file(path) {
+            Ok(()) => sync_after_change(path, path.parent().unwrap_or(path)),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+            Err(error) => Err(unwritable(path, &error)),
         }
     }
 }

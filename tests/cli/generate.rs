@@ -137,3 +137,13 @@ fn json_in_a_code_fence_is_json() {
     project.run("generate g -- cat answer").succeeds();
     project.run("render").renders(&["[A]\n[B]", "fixed"]);
 }
+
+#[test]
+fn an_answer_that_cannot_be_stored_is_printed() {
+    let project = Project::with(&[
+        ("promptc.toml", "generators.shop.prompt = 'm.md'"),
+        ("m.md", "Describe."),
+    ]);
+    let run = project.run("generate shop -- sh -c 'rm -r generated; touch generated; echo costly'");
+    assert_eq!(run.exits(2).says(&["cannot write", "on standard output"]).stdout, "costly\n");
+}
