@@ -17,8 +17,7 @@ use crate::handoff::warnings_for_file;
 use crate::load::ensure_links_stay_inside;
 use crate::output::json;
 use crate::output::provider::{self, Provider};
-use crate::source::Files;
-use crate::store::OutputFile;
+use crate::store::{OutputFile, descriptor_of};
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -121,14 +120,18 @@ impl Render {
             None => (self.format == Format::Json).then(|| json::prompt(&prompt)),
         };
         let result = structured.as_deref().unwrap_or(prompt.printed());
-        let file = self.output.as_deref().filter(|path| *path != Path::new("-"));
+        let file = self.output.as_deref().filter(|path| {
+            *path != Path::new("-") && (self.check || descriptor_of(path) != Some(1))
+        });
         warnings.extend(file.into_iter().flat_map(|path| warnings_for_file(&prompt, path)));
         if let Some(path) = file {
             ensure_links_stay_inside(&workspace.snapshot, path)?;
         }
         console.report(&warnings);
         let status = match file {
-            Some(path) => self.keep_in(path, result, workspace.files(), console)?,
+            Some(path) => {
+                self.keep_in(path, OutputFile::new(&workspace, &request, path)?, result, console)?
+            }
             None => console.print(result).map(|()| Status::Fine)?,
         };
         // The process is about to end, and freeing every file piece by piece would only delay that.
@@ -136,13 +139,18 @@ impl Render {
         Ok(status)
     }
 
-    fn keep_in(&self, path: &Path, result: &str, files: &Files, console: &Console) -> Outcome {
-        let output = OutputFile::new(files, path)?;
+    fn keep_in(
+        &self,
+        path: &Path,
+        output: OutputFile<'_>,
+        result: &str,
+        console: &Console,
+    ) -> Outcome {
         if output.holds(result) {
             return Ok(Status::Fine);
         }
         if !self.check {
-            output.write(result)?;
+            console.report_each(output.write(result)?);
             return Ok(Status::Fine);
         }
         let (name, current) = (path.to_string_lossy(), output.into_text()?);

@@ -3,6 +3,7 @@
 mod answer;
 mod apply;
 pub mod atomic;
+mod backup;
 mod delta;
 mod generate;
 mod lock;
@@ -12,4 +13,4 @@ pub mod record;
 pub use apply::apply;
 pub use generate::Generation;
 pub use lock::Lock;
-pub use output_file::OutputFile;
+pub use output_file::{OutputFile, descriptor_of};

@@ -24,6 +24,7 @@ mod library;
 mod limits;
 mod migrate;
 mod output;
+mod output_file;
 mod passed_over;
 mod properties;
 mod protection;

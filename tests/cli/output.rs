@@ -90,7 +90,7 @@ fn an_output_file_keeps_its_mode_and_links_and_is_left_alone_if_fresh() {
     let project = Project::with(&[("personas/default.md", "rules")]);
     project.shell("echo old > real.md; chmod 640 real.md; ln -s real.md AGENTS.md").prints("");
     project.run("render -o AGENTS.md --check").exits(1).shows(&["-old\n+rules\n"]);
-    project.run("render -o AGENTS.md").prints("");
+    project.run("render -o AGENTS.md").warns(&["real.md.bak"]);
     assert_eq!((project.read("real.md").as_str(), project.mode("real.md")), ("rules\n", 0o640));
     assert!(project.path("AGENTS.md").is_symlink());
 
