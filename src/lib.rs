@@ -51,6 +51,8 @@ mod source;
 #[cfg(feature = "cli")]
 mod store;
 mod text;
+#[cfg(feature = "cli")]
+mod variants;
 mod workspace;
 
 pub use compiled::Compiled;

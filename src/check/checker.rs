@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::{Report, combinations, layering, wording};
+use super::{Report, layering, wording};
 use crate::compile::Outline;
 use crate::compose::Mode;
 use crate::diagnostic::wording::quoted;
@@ -12,6 +12,7 @@ use crate::load::{Listing, Overlay, Step};
 use crate::origin::Located;
 use crate::request::Request;
 use crate::text::Text;
+use crate::variants;
 use crate::workspace::Workspace;
 
 /// Checks the base, then the base plus each of `named`, or plus each persona if there are none.
@@ -50,7 +51,7 @@ impl Checker<'_> {
         let Outline { steps, settings, .. } = self.workspace.outline(request);
         self.note_ids(&steps);
         let mut found: Diagnostics = layering::retired_keys(&steps).collect();
-        let combinations = combinations::of(&settings, &request.runtime.vars, &mut found);
+        let combinations = variants::of(&settings, &request.runtime.vars, &mut found);
         self.report.add(persona, "", &found);
 
         let entries = steps.iter().flat_map(|step| step.layer.entries());

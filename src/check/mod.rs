@@ -1,7 +1,6 @@
 //! Composing every persona in every mode, and gathering all that is wrong.
 
 mod checker;
-mod combinations;
 mod layering;
 mod report;
 mod view;

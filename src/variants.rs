@@ -1,4 +1,4 @@
-//! Every combination of the inputs' choices and `bool` values.
+//! The variants of a prompt: every combination of the inputs' choices and `bool` values.
 
 use crate::compose::runtime::{Given, VarFlag};
 use crate::config::{Input, InputType, Node, Settings, Value};
@@ -7,18 +7,14 @@ use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::limits::CHECK_COMBINATIONS;
 use crate::origin::Source;
 
-pub(super) struct Combination {
+pub struct Variant {
     pub flags: Vec<VarFlag>,
     /// As it would be typed.
     pub shown: String,
 }
 
 /// Inputs that the user has `fixed` are not varied.
-pub(super) fn of(
-    settings: &Settings,
-    fixed: &[VarFlag],
-    warnings: &mut Diagnostics,
-) -> Vec<Combination> {
+pub fn of(settings: &Settings, fixed: &[VarFlag], warnings: &mut Diagnostics) -> Vec<Variant> {
     let is_free = |name: &str| fixed.iter().all(|flag| flag.variable() != name);
     let inputs = settings.inputs.iter().filter(|(name, _)| is_free(name));
     let axes: Vec<(&str, &Input, Vec<Node>)> =
@@ -63,7 +59,7 @@ pub(super) fn of(
                     .map_or_else(|| value.to_json().to_string(), |text| text.to_string())
             )
         };
-        Combination {
+        Variant {
             flags: chosen().map(flag).collect(),
             shown: chosen().map(typed).collect::<Vec<_>>().join(" "),
         }
@@ -71,7 +67,8 @@ pub(super) fn of(
     every_value.chain(counted_out).take(CHECK_COMBINATIONS).map(combination).collect()
 }
 
-fn values(input: &Input) -> Option<Vec<Node>> {
+/// `None` for an input that can hold anything.
+pub fn values(input: &Input) -> Option<Vec<Node>> {
     let both = || {
         [false, true]
             .map(|truth| Node { origin: input.origin.clone(), value: Value::Bool(truth) })
