@@ -4,6 +4,8 @@ use clap::Args;
 
 use super::flags::Compose;
 use super::{Console, Outcome, OutputFormat, Status};
+use crate::compose::Mode;
+use crate::diagnostic::Code;
 use crate::output::explain::Explanation;
 
 #[derive(Args)]
@@ -28,7 +30,15 @@ impl Explain {
     pub fn run(self, console: &Console) -> Outcome {
         let (mut request, workspace) = self.compose.open(&[])?;
         request.runtime.tolerates_stated_budget = true;
-        let prompt = workspace.compile(&request).into_result()?;
+        // Real values come first, so that an input which may be left out stays out, as in `render`.
+        let mut outcome = workspace.compile(&request).into_result();
+        if let Err(errors) = &outcome
+            && errors.iter().any(|error| error.code == Code::MissingInput)
+        {
+            request.runtime.mode = Mode::Illustrated;
+            outcome = workspace.compile(&request).into_result();
+        }
+        let prompt = outcome?;
         let explanation = Explanation::new(&prompt, self.pattern.as_deref())?;
         console.report(&prompt.warnings);
         console.print(&match self.format {

@@ -12,6 +12,7 @@ use crate::diagnostic::{Diagnostics, Result};
 use crate::load::{Session, Step};
 use crate::merge::{Merged, SeparatorRule, Slot};
 use crate::origin::Origin;
+use crate::text::Text;
 
 pub struct Draft {
     /// As the merge left them.
@@ -20,6 +21,7 @@ pub struct Draft {
     /// By slot: the entries that no layer dropped, and that are left out all the same.
     left_out: HashMap<usize, Absence>,
     settings: Settings,
+    examples: Vec<Text>,
 }
 
 impl Draft {
@@ -33,9 +35,9 @@ impl Draft {
         for (name, tool) in &runtime.tools {
             settings.overlay_tool(name, tool);
         }
-        let Filled { blocks, left_out } =
+        let Filled { blocks, left_out, examples } =
             fill(&order::arrange(&slots), &slots, &settings, runtime, session, diagnostics)?;
-        let mut draft = Draft { slots, blocks, left_out, settings };
+        let mut draft = Draft { slots, blocks, left_out, settings, examples };
         draft.leave_out(draft.duplicates(dedup), Reason::Duplicate);
         Ok(draft)
     }
@@ -88,7 +90,7 @@ impl Draft {
         for index in 0..self.blocks.len() {
             self.blocks[index].separator = self.separator_before(index);
         }
-        let Draft { slots, mut blocks, left_out, settings } = self;
+        let Draft { slots, mut blocks, left_out, settings, examples } = self;
         let text = diagnostics.ok_or_report(block::write_all(&mut blocks)).unwrap_or_default();
         diagnostics.stop_on_error()?;
 
@@ -99,6 +101,7 @@ impl Draft {
             left_out,
             steps,
             settings,
+            examples,
             warnings: Diagnostics::default(),
         };
         if runtime.mode != Mode::Literal {

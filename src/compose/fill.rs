@@ -19,6 +19,7 @@ pub(super) struct Filled {
     /// One for each slot that has something to say.
     pub blocks: Vec<Block>,
     pub left_out: HashMap<usize, Absence>,
+    pub examples: Vec<Text>,
 }
 
 enum Content {
@@ -69,8 +70,9 @@ pub(super) fn fill(
             break;
         }
     }
+    let examples = filler.evaluator.map(|evaluator| evaluator.examples).unwrap_or_default();
     diagnostics.stop_on_error()?;
-    Ok(Filled { blocks, left_out })
+    Ok(Filled { blocks, left_out, examples })
 }
 
 struct Filler<'a> {
@@ -147,7 +149,7 @@ impl Filler<'_> {
         match mode {
             Mode::Literal if !has_fallback => return Ok(Some(wanted.name.clone())),
             Mode::Literal | Mode::Examples => return Ok(None),
-            Mode::Real | Mode::Sampled => {}
+            Mode::Real | Mode::Illustrated | Mode::Sampled => {}
         }
         let located = |error: Diagnostic| error.or_at(&wanted.origin, "asked for here");
         let history = self.session.history(name, key).map_err(located)?;

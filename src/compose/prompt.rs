@@ -7,6 +7,7 @@ use crate::config::{Separator, Settings};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::load::{Root, Stage, Step};
 use crate::merge::Slot;
+use crate::text::Text;
 
 /// A compiled system prompt.
 ///
@@ -31,6 +32,8 @@ pub struct Prompt {
     pub(super) left_out: HashMap<usize, Absence>,
     pub(crate) steps: Vec<Step>,
     pub(crate) settings: Settings,
+    /// The inputs that took their `example`, in the order declared.
+    pub(crate) examples: Vec<Text>,
     pub(crate) warnings: Diagnostics,
 }
 

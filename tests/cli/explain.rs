@@ -91,3 +91,27 @@ fn long_names_and_paths_fit_in_eighty_columns() {
         .stdout;
     assert_eq!(view.lines().map(unicode_width::UnicodeWidthStr::width).max(), Some(80));
 }
+
+#[test]
+fn an_example_stands_in_only_where_render_would_stop() {
+    let project = Project::with(&[
+        (
+            "promptc.toml",
+            "inputs = { who.example = 'Ada', shop = { default = 'Acme', example = 'x' } }",
+        ),
+        ("needs.md", "---\nid: hi\ntemplate: true\n---\n{{ who }} at {{ shop }}"),
+        ("may.md", "---\nid: hi\ntemplate: true\n---\n{{ who | default('you') }}"),
+        ("keyed.md", "---\ntemplate: true\n---\n{{ who }} {{ key }}"),
+    ]);
+    let note = "The input `who` has no value, so its example is used.";
+    project.run("explain -c needs.md").succeeds().shows(&[note]);
+    project.run("explain -c needs.md hi").succeeds().shows(&["Ada at Acme", note]);
+    let examples = |flags: &str| {
+        let json = project.run(&format!("explain hi --format json {flags}")).succeeds().json();
+        format!("{} {}", json["entries"][0]["text"], json["examples"])
+    };
+    assert_eq!(examples("-c needs.md"), r#""Ada at Acme" ["who"]"#);
+    assert_eq!(examples("-c needs.md --var who=Bo"), r#""Bo at Acme" null"#);
+    assert_eq!(examples("-c may.md"), r#""you" null"#);
+    project.run("explain -c keyed.md").refuses(&["--key"]);
+}

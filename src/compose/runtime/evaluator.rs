@@ -28,6 +28,8 @@ pub struct Evaluator<'a> {
     environment: Environment<'static>,
     scope: Arc<Scope>,
     fuel: u64,
+    /// The inputs that took their `example`.
+    pub examples: Vec<Text>,
 }
 
 impl<'a> Evaluator<'a> {
@@ -37,7 +39,8 @@ impl<'a> Evaluator<'a> {
         session: &'a Session<'a>,
         diagnostics: &mut Diagnostics,
     ) -> Self {
-        let stand_in_key = (runtime.mode != Mode::Real).then(|| "example".to_owned());
+        let stand_in_key =
+            matches!(runtime.mode, Mode::Sampled | Mode::Examples).then(|| "example".to_owned());
         let host = [
             ("os", Some(std::env::consts::OS.to_owned())),
             ("cwd", Some(session.files.cwd.to_string_lossy().into_owned())),
@@ -50,7 +53,7 @@ impl<'a> Evaluator<'a> {
         let given = variables::resolve(settings, &runtime.vars, runtime.mode, session, diagnostics);
         let scope = Arc::new(Scope {
             values: host
-                .chain(given.into_iter().map(|(name, value)| (name, Serde(value).into())))
+                .chain(given.values.into_iter().map(|(name, value)| (name, Serde(value).into())))
                 .collect(),
             clock: runtime.clock.clone(),
             now: Default::default(),
@@ -65,6 +68,7 @@ impl<'a> Evaluator<'a> {
             environment: environment::shared().clone(),
             scope,
             fuel: limits::TEMPLATE_FUEL,
+            examples: given.examples,
         };
         if diagnostics.errors() == 0 {
             evaluator.bind_tools(diagnostics);

@@ -4,6 +4,8 @@
 pub enum Mode {
     #[default]
     Real,
+    /// As `Real`, but an input that nothing gives a value takes its `example`.
+    Illustrated,
     /// Nobody is there to pass flags: an input with no value takes its `example`.
     Sampled,
     /// The other path for `check`: examples over defaults, and fallbacks over generated text.

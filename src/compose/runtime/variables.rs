@@ -12,6 +12,7 @@ use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::load::Session;
 use crate::origin::{Origin, Source};
 use crate::source::Format;
+use crate::text::Text;
 
 /// One `--var` or `--var-file`.
 #[derive(Clone, Debug)]
@@ -35,13 +36,19 @@ impl VarFlag {
     }
 }
 
+pub(super) struct Resolved {
+    pub values: Map<String, Json>,
+    /// The inputs whose value is their `example` alone.
+    pub examples: Vec<Text>,
+}
+
 pub(super) fn resolve(
     settings: &Settings,
     flags: &[VarFlag],
     mode: Mode,
     session: &Session<'_>,
     diagnostics: &mut Diagnostics,
-) -> Map<String, Json> {
+) -> Resolved {
     let mut variables = Variables { settings, values: Map::new(), origins: Vec::new() };
     for (name, input) in &settings.inputs {
         let replaced = flags.iter().any(|flag| flag.name.written() == name.as_str());
@@ -54,15 +61,31 @@ pub(super) fn resolve(
     for flag in flags {
         diagnostics.ok_or_report(variables.apply(flag));
     }
+    for (name, input) in settings.inputs.iter().filter(|_| mode == Mode::Illustrated) {
+        if let Some(example) = &input.example
+            && !variables.values.contains_key(name.as_str())
+        {
+            diagnostics.ok_or_report(variables.set(&[name], example, false));
+        }
+    }
+    let mut examples = Vec::new();
     let origins: foldhash::HashMap<String, Origin> = variables.origins.into_iter().collect();
     for (name, input) in &settings.inputs {
         if let Some((value, origin)) =
             variables.values.get(name.as_str()).zip(origins.get(name.as_str()))
         {
             diagnostics.ok_or_report(validate(name, input, value, origin));
+            if input.example.as_ref().is_some_and(|example| is_same_place(&example.origin, origin))
+            {
+                examples.push(name.clone());
+            }
         }
     }
-    variables.values
+    Resolved { values: variables.values, examples }
+}
+
+fn is_same_place(one: &Origin, other: &Origin) -> bool {
+    Arc::ptr_eq(&one.source, &other.source) && one.span == other.span
 }
 
 struct Variables<'a> {
@@ -89,7 +112,7 @@ impl Variables<'_> {
         }
         let (default, example) = (input.default.as_ref(), input.example.as_ref());
         let node = match mode {
-            Mode::Real | Mode::Literal => default,
+            Mode::Real | Mode::Illustrated | Mode::Literal => default,
             Mode::Sampled => default.or(example).or(input.choices.iter().flatten().next()),
             Mode::Examples => example.or(default),
         };

@@ -14,6 +14,8 @@ struct Whole<'a> {
     bytes: usize,
     tokens: usize,
     tokenizer: &'static str,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    examples: Vec<&'a str>,
     layers: Vec<Layer<'a>>,
     entries: Vec<Entry<'a>>,
 }
@@ -63,6 +65,7 @@ impl Explanation<'_> {
             bytes: self.prompt.text().len(),
             tokens: self.tokens,
             tokenizer: TOKENIZER,
+            examples: self.prompt.examples.iter().map(|name| name.as_str()).collect(),
             layers: layers.collect(),
             entries: self.rows.iter().map(|row| entry(row, self.is_chosen)).collect(),
         })

@@ -1,7 +1,8 @@
 //! An explanation, for people.
 
 use super::{Explanation, detail, layers, overview};
-use crate::output::{Look, Page};
+use crate::compose::example_note;
+use crate::output::{Look, Page, style};
 
 impl Explanation<'_> {
     pub fn view(&self, look: Look) -> String {
@@ -13,6 +14,9 @@ impl Explanation<'_> {
         } else {
             layers::write(&mut page, &self.prompt.steps);
             overview::write(&mut page, self);
+        }
+        if let Some(note) = example_note(&self.prompt.examples) {
+            page.gap().line(style::CHANGED, &note);
         }
         page.finish()
     }
