@@ -6,6 +6,8 @@ mod json;
 mod lines;
 mod moves;
 mod pairing;
+#[allow(dead_code)]
+mod review;
 mod revision_pair;
 mod similarity;
 mod view;
@@ -14,6 +16,7 @@ mod workspace_diff;
 pub use change::{Change, Kind, Side};
 pub use comparison::Comparison;
 pub use lines::{Differ, patch};
+pub use review::Presence;
 pub use revision_pair::RevisionPair;
 pub use view::ViewOptions;
-pub use workspace_diff::{Presence, Subject, WorkspaceDiff};
+pub use workspace_diff::{Subject, WorkspaceDiff};

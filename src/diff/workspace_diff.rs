@@ -3,20 +3,11 @@
 use indexmap::IndexMap;
 
 use super::view::tally;
-use super::{Change, Comparison, Differ, ViewOptions, patch};
+use super::{Change, Comparison, Differ, Presence, ViewOptions, patch};
 use crate::compose::Prompt;
 use crate::diagnostic::wording::{counted, grouped};
 use crate::load::Stage;
 use crate::output::{Page, style, width_of};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Presence {
-    Both,
-    Added,
-    Deleted,
-    /// It was there before, but had errors.
-    Repaired,
-}
 
 /// A persona, or the base alone. Where it did not exist, its prompt is empty.
 pub struct Subject {

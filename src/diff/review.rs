@@ -1,0 +1,155 @@
+//! What a review of a revision found, as plain data. Each view is written from this alone.
+
+use indexmap::IndexMap;
+
+use super::Kind;
+use crate::diagnostic::wording::{counted, grouped};
+
+#[derive(Default)]
+pub struct Review {
+    /// Changes that some variant shows. One edit is here once, however many prompts it reaches.
+    pub changes: Vec<Edit>,
+    /// Changes that no variant shows, given as they are written. They have no `tokens`.
+    pub source_changes: Vec<Edit>,
+    pub setting_changes: Vec<SettingChange>,
+    pub not_compared: Vec<NotCompared>,
+    /// The base and each persona, equal ones too; or the one overlay that was asked for.
+    pub rows: Vec<Row>,
+}
+
+pub struct Edit {
+    pub kind: Kind,
+    pub name: String,
+    /// `path:line` at the revision and now, or one place if they are the same.
+    pub places: Vec<String>,
+    /// `None` for what was added.
+    pub old: Option<String>,
+    /// `None` for what was removed. It equals `old` if the entry only moved.
+    pub new: Option<String>,
+    /// What the texts do not say: a move, a new separator, a condition, or that this is a template.
+    pub notes: Vec<String>,
+    pub reach: Vec<Reach>,
+    pub tokens: Option<TokenRange>,
+}
+
+/// A change that alters no text by itself, such as `locked` or the budget.
+pub struct SettingChange {
+    /// Such as `safety: locked`, `token_budget` or `inputs.lang.choices`.
+    pub name: String,
+    pub place: String,
+    /// `None` where it is not set.
+    pub old: Option<String>,
+    pub new: Option<String>,
+    pub reach: Vec<Reach>,
+}
+
+pub struct NotCompared {
+    pub name: String,
+    pub reason: String,
+}
+
+pub struct Reach {
+    /// The name of a row, or of an overlay that no persona reaches.
+    pub subject: String,
+    /// Such as `lang=de, voice`. Empty if it reaches them all.
+    pub variants: String,
+}
+
+/// The least and the most tokens that a change adds to one prompt.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct TokenRange {
+    pub least: i64,
+    pub most: i64,
+}
+
+pub struct Row {
+    pub name: String,
+    pub is_persona: bool,
+    pub presence: Presence,
+    /// Covers every variant, the settings and the source.
+    pub is_equal: bool,
+    /// The sizes before and after, and the start that they share, when no variant is chosen.
+    pub bytes: (usize, usize),
+    pub shared_prefix_bytes: usize,
+    /// The variants whose text differs. Empty if all do, or none.
+    pub variants: String,
+    /// Over the variants whose text differs. `None` if there are none.
+    pub tokens: Option<TokenRange>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Presence {
+    Both,
+    Added,
+    Deleted,
+    /// It was there before, but had errors.
+    Repaired,
+}
+
+impl Review {
+    pub fn is_equal(&self) -> bool {
+        self.rows.iter().all(|row| row.is_equal)
+            && self.source_changes.is_empty()
+            && self.not_compared.is_empty()
+    }
+
+    pub fn personas(&self) -> usize {
+        self.rows.iter().filter(|row| row.is_persona).count()
+    }
+
+    /// `1 added, 2 changed, 1 setting; 4 of 5 personas affected`.
+    pub fn totals(&self) -> String {
+        let mut parts = Vec::new();
+        for kind in [Kind::Added, Kind::Removed, Kind::Changed, Kind::Moved] {
+            let count = self.changes.iter().filter(|edit| edit.kind == kind).count();
+            parts.extend((count > 0).then(|| format!("{} {}", grouped(count), kind.name())));
+        }
+        let (sources, settings) = (self.source_changes.len(), self.setting_changes.len());
+        parts.extend((sources > 0).then(|| format!("{} in the source only", grouped(sources))));
+        parts.extend((settings > 0).then(|| counted(settings, "setting")));
+        let unknown = self.not_compared.len();
+        parts.extend((unknown > 0).then(|| format!("{} not compared", grouped(unknown))));
+
+        let mut totals = parts.join(", ");
+        if self.personas() > 0 {
+            let affected = self.rows.iter().filter(|row| row.is_persona && !row.is_equal).count();
+            let joint = if totals.is_empty() { "" } else { "; " };
+            totals +=
+                &format!("{joint}{affected} of {} affected", counted(self.personas(), "persona"));
+        }
+        totals
+    }
+}
+
+impl Reach {
+    /// For each wording of the variants, the subjects that are reached in just those.
+    pub fn by_variants(reach: &[Reach]) -> IndexMap<&str, Vec<&str>> {
+        let mut groups: IndexMap<&str, Vec<&str>> = IndexMap::new();
+        for one in reach {
+            groups.entry(&one.variants).or_default().push(&one.subject);
+        }
+        groups
+    }
+}
+
+impl TokenRange {
+    /// `range`, widened to hold `tokens`.
+    pub fn including(range: Option<Self>, tokens: i64) -> Option<Self> {
+        let TokenRange { least, most } =
+            range.unwrap_or(TokenRange { least: tokens, most: tokens });
+        Some(TokenRange { least: least.min(tokens), most: most.max(tokens) })
+    }
+
+    /// `+3 tokens`, or `-1 to +4 tokens`.
+    pub fn shown(self) -> String {
+        let signed = |tokens: i64| {
+            let sign = ["-", "±", "+"][(tokens.signum() + 1) as usize];
+            format!("{sign}{}", grouped(tokens.unsigned_abs() as usize))
+        };
+        match (self.least == self.most, self.most.abs()) {
+            (true, 1) => format!("{} token", signed(self.most)),
+            (true, _) => format!("{} tokens", signed(self.most)),
+            (false, _) => format!("{} to {} tokens", signed(self.least), signed(self.most)),
+        }
+    }
+}
