@@ -2,7 +2,7 @@
 
 use std::fs::{File, Metadata};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Child;
 use std::sync::Arc;
 
@@ -36,6 +36,10 @@ pub fn sync_folder(_folder: &Path) -> io::Result<()> {
 /// Lock files are never removed here, so the open one is always the current one.
 pub fn is_same_file(_open: &File, _path: &Path) -> bool {
     true
+}
+
+pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
+    String::from_utf8_lossy(bytes).as_ref().into()
 }
 
 pub fn release_lock_file(_path: &Path) {}

@@ -1,11 +1,12 @@
 //! Linux, macOS and the other Unixes.
 
-use std::ffi::c_int;
+use std::ffi::{OsStr, c_int};
 use std::fs::{self, File, Metadata, Permissions};
 use std::io::{self, Read, Write};
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{FileTypeExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::os::unix::process::ExitStatusExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Child;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -76,6 +77,11 @@ pub fn sync_folder(folder: &Path) -> io::Result<()> {
 pub fn is_same_file(open: &File, path: &Path) -> bool {
     let identity = |metadata: Metadata| (metadata.dev(), metadata.ino());
     matches!((open.metadata().map(identity), fs::metadata(path).map(identity)), (Ok(a), Ok(b)) if a == b)
+}
+
+/// A path as another program printed it, which need not be UTF-8.
+pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
+    OsStr::from_bytes(bytes).into()
 }
 
 pub fn release_lock_file(path: &Path) {

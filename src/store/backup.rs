@@ -1,12 +1,12 @@
 //! A copy of a file that is about to be replaced, if its text would otherwise be gone for good.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use foldhash::HashSet;
 
 use super::atomic;
 use crate::diagnostic::Result;
+use crate::source::Git;
 
 /// Whether `new` looks like another file altogether, and not like the next version of `old`.
 pub(super) fn is_unrelated(old: &str, new: &str) -> bool {
@@ -18,17 +18,11 @@ pub(super) fn is_unrelated(old: &str, new: &str) -> bool {
 
 /// Whether git's index holds the file as it is now.
 pub(super) fn is_in_git(path: &Path) -> bool {
-    let answer = |arguments: &[&str]| {
-        let mut git = Command::new("git");
-        git.arg("--literal-pathspecs").args(arguments).arg("--").arg(path.file_name()?);
-        let output = git.current_dir(atomic::folder_of(path)).output().ok()?;
-        output.status.success().then_some(output.stdout)
-    };
-    let staged = answer(&["ls-files", "--stage"]).filter(|line| !line.is_empty());
-    staged.is_some_and(|line| {
-        let id = answer(&["hash-object"]);
-        line.split(|byte| *byte == b' ').nth(1) == id.as_deref().map(<[u8]>::trim_ascii)
-    })
+    let git = Git::in_folder(atomic::folder_of(path));
+    let name = Path::new(path.file_name().unwrap_or_default());
+    let arguments = ["--literal-pathspecs", "ls-files", "--stage", "--"].map(Path::new);
+    let staged = git.line(&[&arguments[..], &[name]].concat()).unwrap_or_default();
+    staged.split(' ').nth(1).is_some_and(|staged| git.id_of(name).is_ok_and(|id| id == staged))
 }
 
 /// Writes `NAME.bak`, or `NAME.2.bak` and so on if that is taken.

@@ -1,0 +1,5 @@
+//! Asking git.
+
+mod command;
+
+pub use command::Git;
