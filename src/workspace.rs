@@ -100,6 +100,23 @@ impl Workspace {
         self.snapshot.at_revision(name).map(Workspace::holding)
     }
 
+    /// The working tree, to compare with `then`. What a sparse checkout leaves off the disk comes
+    /// from git, so that it does not look deleted.
+    pub(crate) fn beside(&self, then: &Workspace) -> Result<Self> {
+        match &then.snapshot.revision {
+            Some(revision) => self.through(self.files().through(revision.working_tree())),
+            None => Ok(self.clone()),
+        }
+    }
+
+    /// At a revision: the name of each file or submodule that git could not give, and the reason.
+    /// Only what has been needed is known, so ask after the last compile.
+    #[allow(dead_code)]
+    pub(crate) fn not_compared(&self) -> Vec<(String, String)> {
+        let all = self.snapshot.revision.iter().flat_map(|revision| revision.uncompared());
+        all.map(|(path, reason)| (self.files().show(&path), reason)).collect()
+    }
+
     fn holding(snapshot: Snapshot) -> Self {
         Workspace { snapshot: Arc::new(snapshot) }
     }

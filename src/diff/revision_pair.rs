@@ -19,6 +19,7 @@ pub struct RevisionPair<'a> {
 impl<'a> RevisionPair<'a> {
     pub fn open(revision: &'a str, mut request: Request, now: Workspace) -> Result<Self> {
         let then = now.at_revision(revision)?;
+        let now = now.beside(&then)?;
         request.runtime.mode = Mode::Sampled;
         Ok(RevisionPair { revision, request, then, now })
     }

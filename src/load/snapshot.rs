@@ -18,6 +18,10 @@ pub struct Snapshot {
     pub files: Arc<Files>,
     /// The same as `files`, unless those are a git revision's.
     pub working_tree: Arc<Files>,
+    /// What `tree()` lists. At a git revision, that takes in the untracked files too.
+    pub listed: Arc<Files>,
+    /// Where `files` come from, if from git.
+    pub revision: Option<Revision>,
     pub options: Options,
     pub(super) roots: Roots,
     pub boundary: Boundary,
@@ -33,8 +37,9 @@ impl Snapshot {
         }
         let roots = Roots::new(&files, &options, workspace);
         let files = Arc::new(files);
-        let working_tree = Arc::clone(&files);
-        let mut snapshot = Snapshot { files, working_tree, options, roots, ..Snapshot::default() };
+        let (working_tree, listed) = (Arc::clone(&files), Arc::clone(&files));
+        let mut snapshot =
+            Snapshot { files, working_tree, listed, options, roots, ..Snapshot::default() };
         snapshot.boundary = Boundary::new(snapshot.allowed_folders()?);
         Ok(snapshot)
     }
@@ -50,8 +55,13 @@ impl Snapshot {
     pub fn at_revision(&self, name: &str) -> Result<Self> {
         let private = self.workspace().map(|folder| folder.join(layout::PRIVATE));
         let revision = Revision::open(name, self.home(), private)?;
-        let earlier = self.through(self.files.through(revision))?;
-        Ok(Snapshot { working_tree: Arc::clone(&self.working_tree), ..earlier })
+        let earlier = self.through(self.files.through(revision.clone()))?;
+        Ok(Snapshot {
+            working_tree: Arc::clone(&self.working_tree),
+            listed: Arc::new(self.files.through(revision.with_untracked())),
+            revision: Some(revision),
+            ..earlier
+        })
     }
 
     pub fn workspace(&self) -> Option<&Path> {

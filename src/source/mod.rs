@@ -11,7 +11,6 @@ mod git;
 pub mod layout;
 mod planned;
 mod proposed;
-mod revision;
 mod walk;
 
 pub use boundary::{Boundary, ReadScope, may_leave_folder};
@@ -19,8 +18,7 @@ pub use decode::{Encoding, decode};
 pub use file_source::{FileSource, Kind};
 pub use files::{Files, Found};
 pub use format::{EXTENSIONS, Format};
-pub use git::Git;
+pub use git::{Git, Revision};
 pub use planned::Planned;
 pub use proposed::Proposed;
-pub use revision::Revision;
 pub use walk::{Walked, is_hidden, walk, walk_taking};

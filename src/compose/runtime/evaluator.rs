@@ -57,7 +57,7 @@ impl<'a> Evaluator<'a> {
                 .collect(),
             clock: runtime.clock.clone(),
             now: Default::default(),
-            files: Arc::clone(&session.snapshot.working_tree),
+            files: Arc::clone(&session.snapshot.listed),
             workspace: session.snapshot.home().to_owned(),
             state: Default::default(),
         });

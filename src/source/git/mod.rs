@@ -1,5 +1,11 @@
-//! Asking git.
+//! Asking git, and reading a revision as files.
 
 mod command;
+mod contents;
+mod listing;
+mod partial_clone;
+mod repository;
+mod revision;
 
 pub use command::Git;
+pub use revision::Revision;

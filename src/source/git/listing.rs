@@ -1,0 +1,100 @@
+//! The names that git holds in a tree or in the index, by their paths on disk.
+
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use foldhash::HashMap;
+
+use super::command::{Git, records};
+use crate::platform::path_from_bytes;
+use crate::source::Kind;
+
+#[derive(Clone)]
+pub(super) struct Object {
+    pub kind: Kind,
+    /// Empty for a plain folder. For a submodule, the commit.
+    pub id: String,
+}
+
+impl Object {
+    pub const FOLDER: Object = Object { kind: Kind::Folder, id: String::new() };
+
+    pub fn is_submodule(&self) -> bool {
+        self.kind == Kind::Folder && !self.id.is_empty()
+    }
+}
+
+pub(super) struct Listing {
+    pub objects: HashMap<PathBuf, Object>,
+    folders: HashMap<PathBuf, Vec<(OsString, Kind)>>,
+}
+
+impl Listing {
+    pub fn empty(top: &Path) -> Self {
+        let objects = HashMap::from_iter([(top.to_owned(), Object::FOLDER)]);
+        Listing { objects, folders: HashMap::default() }
+    }
+
+    /// Sizes are not asked for, as a partial clone would fetch each file to tell its size.
+    pub fn of_tree(git: &Git, tree: &str) -> io::Result<Self> {
+        let mut listing = Listing::empty(git.folder());
+        for record in records(&git.output(&["ls-tree", "-rz", tree])?) {
+            if let Some(([mode, _, id], path)) = split(record) {
+                listing.add(git.folder().join(path), object(mode, id));
+            }
+        }
+        Ok(listing)
+    }
+
+    /// All of the index, and the part of it that a sparse checkout leaves off the disk.
+    pub fn of_index(git: &Git) -> io::Result<(Self, Self)> {
+        let (mut all, mut left_out) = (Listing::empty(git.folder()), Listing::empty(git.folder()));
+        for record in records(&git.output(&["ls-files", "-tz", "--stage"])?) {
+            let Some(([tag, mode, id], path)) = split(record) else { continue };
+            let path = git.folder().join(path);
+            if tag == "S" && path.symlink_metadata().is_err() {
+                left_out.add(path.clone(), object(mode, id));
+            }
+            all.add(path, object(mode, id));
+        }
+        Ok((all, left_out))
+    }
+
+    /// Adds the folders above it too.
+    pub fn add(&mut self, path: PathBuf, object: Object) {
+        let Some((folder, name)) = path.parent().zip(path.file_name()) else { return };
+        if self.has(&path) {
+            return;
+        }
+        if !self.has(folder) {
+            self.add(folder.to_owned(), Object::FOLDER);
+        }
+        self.folders.entry(folder.to_owned()).or_default().push((name.to_owned(), object.kind));
+        self.objects.insert(path, object);
+    }
+
+    pub fn has(&self, path: &Path) -> bool {
+        self.objects.contains_key(path)
+    }
+
+    pub fn names_in(&self, folder: &Path) -> &[(OsString, Kind)] {
+        self.folders.get(folder).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// The first three fields of `FIELDS\tPATH`, and the path.
+fn split(record: &[u8]) -> Option<([&str; 3], PathBuf)> {
+    let tab = memchr::memchr(b'\t', record)?;
+    let mut fields = str::from_utf8(&record[..tab]).ok()?.split(' ');
+    Some(([fields.next()?, fields.next()?, fields.next()?], path_from_bytes(&record[tab + 1..])))
+}
+
+fn object(mode: &str, id: &str) -> Object {
+    let kind = match mode {
+        "120000" => Kind::Link,
+        "160000" => Kind::Folder,
+        _ => Kind::File,
+    };
+    Object { kind, id: id.to_owned() }
+}
