@@ -18,6 +18,7 @@ mod faults;
 mod files;
 mod front_matter;
 mod generate;
+mod git_setups;
 mod handover;
 mod layering;
 mod library;
