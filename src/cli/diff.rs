@@ -4,6 +4,7 @@ use clap::{Args, ValueEnum};
 
 use super::flags::Compose;
 use super::{Console, Outcome, Status};
+use crate::compose::Tokenizer;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::diff::{Differ, Presence, RevisionPair, Subject, ViewOptions, WorkspaceDiff, patch};
 use crate::load::Overlay;
@@ -41,7 +42,7 @@ pub(super) struct Diff {
     #[arg(long)]
     stat: bool,
 
-    /// By entry, a unified diff of the two texts, or JSON
+    /// By entry, a unified diff of the two texts, JSON, or a comment for a pull request
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
 
@@ -54,6 +55,7 @@ enum Format {
     Text,
     Patch,
     Json,
+    Markdown,
 }
 
 impl Diff {
@@ -83,6 +85,12 @@ impl Diff {
         match self.format {
             Format::Text => console.print(&subject.compare().view(options))?,
             Format::Json => console.print(&json::document(&subject))?,
+            Format::Markdown => {
+                let name =
+                    if self.rev.is_some() { subject.name.clone() } else { self.stacks_name() };
+                let review = subject.compare().review(name, Tokenizer::load()?);
+                console.print(&review.markdown(self.stat))?;
+            }
             Format::Patch => {
                 let (left, right) = (subject.left.printed(), subject.right.printed());
                 console.print_patch(&patch(&Differ::new(), ("left", "right"), left, right))?;
@@ -91,11 +99,24 @@ impl Diff {
         Ok(Status::found_if(!subject.is_equal()))
     }
 
-    fn two_stacks(&self, request: &Request, workspace: &Workspace) -> Result<Subject, Diagnostics> {
-        let (left, right) = match self.overlays.len().checked_sub(1) {
+    /// The overlays of the left side, and of the right.
+    fn stacks(&self) -> (&[String], &[String]) {
+        match self.overlays.len().checked_sub(1) {
             Some(last) => self.overlays.split_at(last),
-            None => (&self.left[..], &self.right[..]),
-        };
+            None => (&self.left, &self.right),
+        }
+    }
+
+    /// `reviewer → architect + testing`.
+    fn stacks_name(&self) -> String {
+        let name =
+            |all: &[String]| if all.is_empty() { "base".to_owned() } else { all.join(" + ") };
+        let (left, right) = self.stacks();
+        format!("{} → {}", name(left), name(right))
+    }
+
+    fn two_stacks(&self, request: &Request, workspace: &Workspace) -> Result<Subject, Diagnostics> {
+        let (left, right) = self.stacks();
         let side = |overlays: &[String]| {
             workspace
                 .compile(&request.with(overlays.iter().cloned().map(Overlay::Typed)))
@@ -122,6 +143,9 @@ impl Diff {
         match self.format {
             Format::Text => console.print(&all.view(options))?,
             Format::Json => console.print(&all.json())?,
+            Format::Markdown => {
+                console.print(&all.review(Tokenizer::load()?).markdown(self.stat))?
+            }
             Format::Patch => console.print_patch(&all.patch())?,
         }
         Ok(Status::found_if(!all.is_equal()))

@@ -4,12 +4,15 @@ mod change;
 mod comparison;
 mod json;
 mod lines;
+mod markdown;
+mod markdown_text;
 mod moves;
 mod pairing;
 #[allow(dead_code)]
 mod review;
 mod revision_pair;
 mod similarity;
+mod two_prompts;
 mod view;
 mod workspace_diff;
 

@@ -23,6 +23,7 @@ mod handover;
 mod layering;
 mod library;
 mod limits;
+mod markdown;
 mod migrate;
 mod output;
 mod output_file;
