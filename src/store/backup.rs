@@ -13,7 +13,10 @@ pub(super) fn is_unrelated(old: &str, new: &str) -> bool {
     // A line such as `---` or `}` is in many files, and shows no kinship.
     let has_words = |line: &&str| line.contains(char::is_alphanumeric);
     let old_lines: HashSet<&str> = old.lines().map(str::trim).filter(has_words).collect();
-    !old.trim().is_empty() && !new.lines().any(|line| old_lines.contains(line.trim()))
+    let shared: HashSet<&str> =
+        new.lines().map(str::trim).filter(|line| old_lines.contains(line)).collect();
+    // Someone who is moving a file's rules into promptc has copied a few of them already.
+    !old.trim().is_empty() && (shared.is_empty() || 3 * shared.len() < old_lines.len())
 }
 
 /// Whether git's index holds the file as it is now.

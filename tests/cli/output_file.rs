@@ -29,6 +29,8 @@ fn no_copy_is_kept_of_what_git_has_or_of_nothing() {
     project.run("render -o AGENTS.md").prints("");
     project.write("AGENTS.md", " \n");
     project.run("render -o AGENTS.md").prints("");
+    project.write("other.md", "New.\nOne.\nTwo.\nThree.");
+    project.run("render -o other.md").warns(&["other.md.bak"]);
     project.write("AGENTS.md", b"Mine, in Latin-1: caf\xe9");
     project.run("render -o AGENTS.md").warns(&["AGENTS.md.bak"]);
     assert_eq!(project.contents()["AGENTS.md.bak"], b"Mine, in Latin-1: caf\xe9");
