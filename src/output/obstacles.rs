@@ -17,6 +17,30 @@ pub(super) fn for_another_api(request: &Node, own: &[&str]) -> Option<Diagnostic
     Some(warning.at(&other.key.origin, "another API's key").with_help("check the --format"))
 }
 
+/// Such as a body that promptc wrote, and that is passed in again.
+pub(super) fn holds_already(request: &Node, text: &str) -> Option<Diagnostic> {
+    /// A shorter text can be in a message by chance.
+    const LEAST_BYTES: usize = 16;
+    let mut pending = vec![request];
+    while let Some(node) = pending.pop().filter(|_| text.len() >= LEAST_BYTES) {
+        match &node.value {
+            Value::Text(held) if held.contains(text) => {
+                let message =
+                    "this body holds the prompt's text already, so the model gets it twice";
+                return Some(
+                    Diagnostic::warning(Code::DuplicateText, message)
+                        .at(&node.origin, "here")
+                        .with_help("pass the body as it was before promptc added to it"),
+                );
+            }
+            Value::List(items) => pending.extend(items),
+            Value::Table(members) => pending.extend(members.iter().map(|member| &member.node)),
+            _ => {}
+        }
+    }
+    None
+}
+
 /// For a body of `/api/generate`.
 pub(super) fn in_ollama(request: &Node) -> Option<Diagnostic> {
     if let Some(raw) = given(request, &["raw"])

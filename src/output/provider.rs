@@ -79,6 +79,10 @@ pub fn body(
     let provider = if invokes_claude { Provider::Anthropic } else { provider };
     warnings.extend(request.and_then(|request| doubt_about(provider, prompt, request)));
 
+    let longest = prompt.runs().map(|(_, text)| text).max_by_key(|text| text.len());
+    warnings
+        .extend(request.zip(longest).and_then(|(body, text)| obstacles::holds_already(body, text)));
+
     let takes_breakpoints =
         provider != Provider::OpenAi || request.is_some_and(openai_cache::is_asked_for);
     let elements = prompt.runs().flat_map(|(run, text)| {

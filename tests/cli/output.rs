@@ -121,3 +121,13 @@ fn a_shared_file_warns_of_personal_text_and_of_what_codex_cuts() {
     project.run("render -o AGENTS.md").warns(&["--no-user", "32,768", "left out: `tail`"]);
     project.run("render -o CLAUDE.md --no-user").prints("");
 }
+
+#[test]
+fn a_body_that_holds_the_prompt_already_is_pointed_out() {
+    let project = Project::with(&[("personas/default.md", "Answer from the documents.")]);
+    for format in ["anthropic", "openai-compatible", "gemini"] {
+        let body = project.run(&format!("render --format {format}")).succeeds().stdout;
+        let again = project.run_with_input(&format!("render --format {format} --request -"), &body);
+        again.warns(&["gets it twice"]);
+    }
+}
