@@ -38,7 +38,8 @@ impl Apply {
             console.note(
                 "Nothing to send: the conversation already holds all that this switch gives.",
             );
-            console.note("A switch only adds. To drop a later persona, pass `--without NAME`, and send the whole `promptc render --conversation` again.");
+            console.note("A switch only adds. To drop a later persona, pass `--without NAME` for each of its entries, as `promptc explain --conversation` names them.");
+            console.note("Then send the whole `promptc render --conversation` again.");
         }
         if applied.wrote_to_jp {
             console.note("This conversation is JP's. JP does not read `system_prompts`, and deletes that key the next time it saves the conversation.");

@@ -24,6 +24,14 @@ pub fn unknown_name(search: &Search<'_>, overlay: &Overlay) -> Diagnostic {
         error =
             error.with_help(format!("did you mean {}?", listed(meant.iter().take(SUGGESTIONS))));
     }
+    for extension in ["mdc", "markdown"].iter().filter(|_| matches!(overlay, Overlay::Typed(_))) {
+        if files.is(Kind::File, &files.cwd.join(format!("{name}.{extension}"))) {
+            error = error.with_help(format!(
+                "write its extension too: {}",
+                quoted(&format!("{name}.{extension}"))
+            ));
+        }
+    }
     if files.find_builtin(name).is_ok() {
         let shipped = quoted(&format!("{}{name}", builtin::PREFIX));
         error = error.with_help(format!("inside a workspace, the built-in one is {shipped}"));

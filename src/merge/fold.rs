@@ -75,7 +75,7 @@ impl Fold {
     pub fn finish(mut self, without: &[Located<Text>], diagnostics: &mut Diagnostics) -> Merged {
         self.protection = Protection::Enforced;
         for pattern in without {
-            if !self.remove(pattern) {
+            if !self.remove(pattern) && !self.remove_by_first_words(pattern) {
                 let warning = self.mistakes.matches_nothing(pattern, &self.slots);
                 self.diagnostics.push(Diagnostic { is_about_unused_flag: true, ..warning });
             }
@@ -111,6 +111,20 @@ impl Fold {
             self.diagnostics.push(self.slots.all[index].refusal("removed", by));
         }
         matched || is_wildcard
+    }
+
+    /// `explain` calls an entry with no id, tag or title by its first words, so `--without` takes
+    /// those too. A file may not: an edit to the text would undo the removal.
+    fn remove_by_first_words(&mut self, words: &Located<Text>) -> bool {
+        let slots = self.slots.all.iter().enumerate();
+        let named =
+            slots.filter(|(_, slot)| slot.is_live() && slot.entry.name(None) == words.as_str());
+        let named: Vec<usize> = named.map(|(index, _)| index).collect();
+        let matched = !named.is_empty();
+        for index in self.drop_each(named, DropReason::Removed, &words.origin) {
+            self.diagnostics.push(self.slots.all[index].refusal("removed", &words.origin));
+        }
+        matched
     }
 
     fn make_room_for(&mut self, update: &Update) {

@@ -34,7 +34,7 @@ impl Mistakes {
         Diagnostic::warning(Code::NothingToRemove, format!("{} matches no entry", quoted(pattern)))
             .at(&pattern.origin, "no id, tag or title is this")
             .suggest(pattern, self.candidates(slots).flat_map(Entry::names).map(Text::as_str))
-            .with_help("`promptc explain` names every entry")
+            .with_help("`promptc explain` names every entry; a file can remove only one with an id, tag or title")
     }
 
     fn candidates<'a>(&mut self, slots: &'a Slots) -> impl Iterator<Item = &'a Entry> + use<'a> {

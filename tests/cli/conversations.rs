@@ -175,3 +175,17 @@ fn the_base_can_be_built_afresh_for_another_mode() {
         .renders(&["b"]);
     project.run("render --conversation chat").renders(&["same", "b"]);
 }
+
+#[test]
+fn an_entry_with_no_name_is_dropped_by_the_words_that_explain_shows() {
+    let project = Project::with(&[
+        ("personas/default.md", "Base."),
+        ("personas/debug.md", "You find the cause of a fault first."),
+    ]);
+    project.run("apply --conversation chat -c debug").succeeds();
+    let name = "You find the cause of a";
+    project.run("explain --conversation chat").shows(&[name]);
+    project.run(&format!("render -c debug --without '{name}'")).renders(&["Base."]);
+    project.run(&format!("apply --conversation chat --without '{name}'")).succeeds();
+    project.run("render --conversation chat").renders(&["Base."]);
+}
