@@ -27,8 +27,13 @@ def switches(folder: Path, count: int) -> None:
     """Each adds an entry and patches the first."""
     write(folder / "chat/base_config.json", {"assistant": {"system_prompts": [entry(0)]}})
     steps = [[entry(n), {**entry(0), "content": f"Version {n}."}] for n in range(1, count)]
-    write(folder / "chat/events.json",
-          [{"type": "config_delta", "delta": {"assistant": {"system_prompts": step}}} for step in steps])
+    write(
+        folder / "chat/events.json",
+        [
+            {"type": "config_delta", "delta": {"assistant": {"system_prompts": step}}}
+            for step in steps
+        ],
+    )
 
 
 def history(folder: Path, count: int) -> list[str]:
@@ -38,10 +43,16 @@ def history(folder: Path, count: int) -> list[str]:
 
 def apply(folder: Path, count: int) -> list[str]:
     """As many joined lines as the conversation has plain texts."""
-    stored = [{"id": f"text.{n}", "content": f"Stored text {n}, which is the longer."} for n in range(count)]
+    stored = [
+        {"id": f"text.{n}", "content": f"Stored text {n}, which is the longer."}
+        for n in range(count)
+    ]
     write(folder / "chat/base_config.json", {"assistant": {"system_prompts": stored}})
     lines = [f"New line {n}." for n in range(count)]
-    write(folder / "more.json", {"assistant": {"system_prompts": {"separator": "line", "value": lines}}})
+    write(
+        folder / "more.json",
+        {"assistant": {"system_prompts": {"separator": "line", "value": lines}}},
+    )
     return ["apply", "--conversation", "chat", "--cfg", "more.json"]
 
 
@@ -81,7 +92,13 @@ def time_of(context: Context, workload: Workload, count: int) -> float:
 
 def run(context: Context) -> None:
     small = 200 if context.quick else 2000
-    table("Conversations and wildcards", "Work", f"N = {small:,}, ms", f"N = {small * 10:,}, ms", "Ratio")
+    table(
+        "Conversations and wildcards",
+        "Work",
+        f"N = {small:,}, ms",
+        f"N = {small * 10:,}, ms",
+        "Ratio",
+    )
     for name, workload in WORKLOADS.items():
         before, after = (time_of(context, workload, count) for count in (small, small * 10))
         row(name, f"{before * 1000:.1f}", f"{after * 1000:.1f}", f"{after / before:.1f}")
