@@ -1,4 +1,4 @@
-"""How `apply`, `history` and wildcard removals grow: ten times the size, at most 15 times the time."""
+"""How `apply`, `history` and wildcard removals grow at ten times the size."""
 
 import json
 import shutil
