@@ -22,7 +22,7 @@ pub fn compile(request: &Request, session: &Session<'_>) -> Result<Prompt, Diagn
     };
     diagnostics.stop_on_error()?;
 
-    let (settings, runtime) = (load::settings_of(&steps), &request.runtime);
+    let (settings, runtime) = (load::settings_of(&steps, request.runtime.target), &request.runtime);
     let mut draft = Draft::new(merged, settings, runtime, session, &mut diagnostics)?;
     if request.conversation.is_some() {
         conversation::leave_out_held(&mut draft, &steps, &mut diagnostics);
@@ -46,7 +46,7 @@ pub struct Outline {
 pub fn outline(request: &Request, session: &Session<'_>) -> Outline {
     let mut diagnostics = Diagnostics::default();
     let steps = load_steps(request, session, &mut diagnostics);
-    Outline { settings: load::settings_of(&steps), steps, diagnostics }
+    Outline { settings: load::settings_of(&steps, request.runtime.target), steps, diagnostics }
 }
 
 fn load_steps(

@@ -17,6 +17,10 @@ pub(super) fn is_ours(name: &str) -> bool {
     all_keys().any(|key| key == name)
 }
 
+pub(super) fn is_metadata(name: &str) -> bool {
+    keys::find(Layer::TABLE.keys, name).is_some_and(|key| key.is(Mark::Metadata))
+}
+
 /// A key of promptc's that cannot be parsed is an error. Any other fault is a warning.
 pub(super) fn read(
     matter: &FrontMatter<'_>,
@@ -67,7 +71,10 @@ fn ensure_ours_are_parsed(matter: &FrontMatter<'_>) -> Result<()> {
 
 fn company(matter: &FrontMatter<'_>) -> Company {
     let mut names = matter.keys.iter().map(|key| key.member.name());
-    if names.clone().any(|name| name == "description" || foreign_keys::is_known(name)) {
+    if names
+        .clone()
+        .any(|name| name == "description" || foreign_keys::is_known(name) || is_metadata(name))
+    {
         Company::OtherTool
     } else if names.any(is_ours) {
         Company::OnlyOurs
@@ -80,7 +87,7 @@ fn company(matter: &FrontMatter<'_>) -> Company {
 fn pass_over(member: &Member, company: Company) -> Result<()> {
     let origin = &member.key.origin;
     match member.name() {
-        name if foreign_keys::is_known(name) => Ok(()),
+        name if foreign_keys::is_known(name) || is_metadata(name) => Ok(()),
         "assistant" | keys::PROMPTS | keys::ALIAS | keys::RETIRED => Err(Diagnostic::error(
             Code::MisplacedKey,
             format!("{} has no place in front matter", member.subject()),

@@ -45,6 +45,8 @@ pub enum Mark {
     NotStored,
     /// An old spelling, which neither the schema nor a list of keys offers.
     Old,
+    /// What a source of a build says about itself. A fault in it only warns a render.
+    Metadata,
     /// The schema demands it.
     Required,
 }

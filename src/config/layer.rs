@@ -8,14 +8,18 @@ use super::declare::{key_table, record};
 use super::extends::Extends;
 use super::generator::Generators;
 use super::input::Inputs;
-use super::keys::{self, ALIAS, INSTRUCTIONS, PROMPTS, RETIRED};
+use super::keys::{self, ALIAS, INSTRUCTIONS, Mark, PROMPTS, RETIRED};
 use super::level::{Level, Levels};
+use super::metadata::{Globs, Outputs};
 use super::reader::{Dialect, Reader};
 use super::settings::Vars;
 use super::shape::{Label, Labels, TokenCount};
 use super::table::{Declared, Table, defined_as};
+use super::target::Targets;
 use super::tool::Tools;
-use super::{Entry, Extend, List, Member, Node, Settings, Update, prompts};
+use super::{
+    Build, Entry, Extend, List, Member, Metadata, Node, Settings, Target, Update, prompts,
+};
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::origin::{Located, Source};
@@ -32,6 +36,7 @@ record! {
         /// At most one for each list, in list order.
         pub updates: Vec<Update>,
         pub settings: Option<Box<Settings>>,
+        pub(super) metadata: Option<Box<Metadata>>,
     }
     keys of "a configuration file" {
         /// Files that apply before this one: paths or globs, relative to it.
@@ -58,6 +63,28 @@ record! {
         };
         /// Further folders that any project may read. Only in the user root's promptc.toml.
         key "allow_read" [Strict]: Labels => |layer, folders| layer.allow_read = folders;
+        /// The files that `promptc build` writes.
+        key "build": Build => |layer, build| layer.settings().build = Some(Arc::new(build));
+        /// For a source of a build: its name in the header. The default is the file's stem.
+        key "name" [Metadata]: Located<Label> => |layer, name| layer.metadata().name = Some(name);
+        /// For a rule: the globs that it applies to. With none, it is always on.
+        key "paths" [Metadata]: Globs => |layer, globs| layer.metadata().paths = globs;
+        /// For a source of a build: only these targets get it.
+        key "targets" [Metadata]: Targets => |layer, all| layer.metadata().targets = Some(all);
+        /// For a source of a build: where a target's file goes, if not in the usual place.
+        key "output" [Metadata]: Outputs => |layer, paths| layer.metadata().outputs = paths;
+        /// Keys for this source's header in Claude Code, passed on as they are written.
+        key "claude" [Metadata]: Vars => |layer, keys| layer.metadata().tables.push((Target::Claude, keys));
+        /// Keys for this source's header in Codex, passed on as they are written.
+        key "codex" [Metadata]: Vars => |layer, keys| layer.metadata().tables.push((Target::Codex, keys));
+        /// Keys for this source's header in Gemini CLI, passed on as they are written.
+        key "gemini" [Metadata]: Vars => |layer, keys| layer.metadata().tables.push((Target::Gemini, keys));
+        /// Keys for this source's header in Cursor, passed on as they are written.
+        key "cursor" [Metadata]: Vars => |layer, keys| layer.metadata().tables.push((Target::Cursor, keys));
+        /// Keys for this source's header in Copilot, passed on as they are written.
+        key "copilot" [Metadata]: Vars => |layer, keys| layer.metadata().tables.push((Target::Copilot, keys));
+        /// Keys for this source's header in opencode, passed on as they are written.
+        key "opencode" [Metadata]: Vars => |layer, keys| layer.metadata().tables.push((Target::Opencode, keys));
     }
 }
 
@@ -129,7 +156,9 @@ impl Layer {
             {
                 if reader.is_ours_or_report(&LEVELS.top, member) {
                     let outcome = (Layer::TABLE.read_member)(&mut layer, reader, member);
-                    reader.ok_or_report(outcome);
+                    reader.ok_or_report(
+                        outcome.map_err(|fault| layer.excuse_metadata(member, fault)),
+                    );
                 }
             }
         }
@@ -139,6 +168,19 @@ impl Layer {
 
     fn settings(&mut self) -> &mut Settings {
         self.settings.get_or_insert_default()
+    }
+
+    fn metadata(&mut self) -> &mut Metadata {
+        self.metadata.get_or_insert_default()
+    }
+
+    /// A fault in a source's metadata is kept for `build`, and is only a warning to anything else.
+    fn excuse_metadata(&mut self, member: &Member, fault: Diagnostic) -> Diagnostic {
+        if !keys::find(Layer::TABLE.keys, member.name()).is_some_and(|key| key.is(Mark::Metadata)) {
+            return fault;
+        }
+        self.metadata().faults.push(fault.clone());
+        fault.into_warning()
     }
 
     fn read_assistant(&mut self, reader: &mut Reader<'_>, member: &Member) -> Result<()> {

@@ -48,7 +48,7 @@ pub(super) fn read(source: &Arc<Source>, format: Format, diagnostics: &mut Diagn
 }
 
 /// The file's front matter. What looks like it but stays text draws a warning.
-fn front_matter<'a>(
+pub(super) fn front_matter<'a>(
     source: &'a Arc<Source>,
     diagnostics: &mut Diagnostics,
 ) -> Option<FrontMatter<'a>> {

@@ -1,6 +1,7 @@
 //! One document, of any format, into a typed `Layer`. `declare.rs` shows how to add a key.
 
 mod assignment;
+mod build;
 mod declare;
 mod deserializer;
 mod document;
@@ -18,6 +19,8 @@ pub mod keys;
 mod layer;
 mod level;
 mod markdown;
+mod metadata;
+mod metadata_reader;
 mod node;
 mod prompts;
 mod reader;
@@ -27,6 +30,7 @@ mod shape;
 mod slips;
 pub mod syntax;
 mod table;
+mod target;
 #[cfg(test)]
 mod tests;
 mod tool;
@@ -34,6 +38,7 @@ mod update;
 mod yaml_slips;
 
 pub use assignment::{Assignment, Operator};
+pub use build::{Build, OtherFile};
 pub use entry::{Entry, PLAIN_ID_PREFIX};
 pub use extends::Extend;
 pub use fields::{Body, Cache};
@@ -41,7 +46,9 @@ pub use generator::Generator;
 pub use history_name::HistoryName;
 pub use input::{Input, InputType};
 pub use layer::Layer;
+pub use metadata::{Metadata, split_globs};
 pub use node::{Member, Node, Value};
 pub use settings::Settings;
+pub use target::Target;
 pub use tool::Tool;
 pub use update::{List, Separator, Strategy, Update};

@@ -1,14 +1,18 @@
 //! Everything that a layer sets besides entries: variables, inputs, tools and generators.
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 use serde_json::{Value as Json, json};
 
 use super::reader::Reader;
 use super::shape::Shape;
-use super::{Generator, Input, Member, Tool};
+use super::{Build, Generator, Input, Member, Node, Target, Tool, Value};
 use crate::diagnostic::Result;
-use crate::origin::Located;
+use crate::origin::{Located, Origin};
 use crate::text::Text;
+
+const TARGET: &str = "target";
 
 type Named<T> = IndexMap<Text, T, foldhash::fast::RandomState>;
 
@@ -20,6 +24,9 @@ pub struct Settings {
     pub inputs: Named<Input>,
     pub tools: Named<Tool>,
     pub generators: Named<Generator>,
+    pub build: Option<Arc<Build>>,
+    /// Where the workspace sets a `target` of its own, which hides the build's.
+    pub own_target: Option<Origin>,
 }
 
 impl Settings {
@@ -27,6 +34,11 @@ impl Settings {
     pub fn overlay(&mut self, later: &Settings) {
         if later.token_budget.is_some() {
             self.token_budget.clone_from(&later.token_budget);
+        }
+        match (&mut self.build, &later.build) {
+            (Some(build), Some(later)) => Arc::make_mut(build).overlay(later),
+            (build @ None, later) => build.clone_from(later),
+            (Some(_), None) => {}
         }
         self.vars.extend_from_slice(&later.vars);
         for (name, new) in &later.inputs {
@@ -38,6 +50,25 @@ impl Settings {
         for (name, new) in &later.generators {
             self.generators.entry(name.clone()).or_insert_with(|| new.clone()).overlay(new);
         }
+    }
+
+    /// With `build.targets`, `target` is an input whose choices are those and the empty text.
+    pub fn declare_target(&mut self, current: Option<Target>) {
+        let Some(targets) = self.build.as_ref().and_then(|build| build.targets.as_ref()) else {
+            return;
+        };
+        let variable = self.vars.iter().find(|var| var.name() == TARGET).map(|var| &var.key.origin);
+        self.own_target = self.inputs.get(TARGET).map(|input| &input.origin).or(variable).cloned();
+        if self.own_target.is_some() {
+            return;
+        }
+        let text =
+            |name: &str| Node { origin: targets.origin.clone(), value: Value::Text(name.into()) };
+        let names = std::iter::once("").chain(targets.iter().map(|target| target.name()));
+        let mut input = Input::new(targets.origin.clone());
+        input.choices = Some(names.map(text).collect());
+        input.default = Some(text(current.map_or("", Target::name)));
+        self.inputs.insert(TARGET.into(), input);
     }
 
     pub fn overlay_tool(&mut self, name: &Text, new: &Tool) {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Root;
-use crate::config::{Layer, Settings};
+use crate::config::{Layer, Settings, Target};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
@@ -40,12 +40,13 @@ pub struct Step {
 }
 
 /// The settings that hold after these steps.
-pub fn settings_of(steps: &[Step]) -> Settings {
+pub fn settings_of(steps: &[Step], target: Option<Target>) -> Settings {
     let mut settings = Settings::default();
     for step in steps.iter().filter(|step| step.gives_settings) {
         if let Some(later) = &step.layer.settings {
             settings.overlay(later);
         }
     }
+    settings.declare_target(target);
     settings
 }

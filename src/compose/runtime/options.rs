@@ -3,7 +3,7 @@
 use super::clock::Clock;
 use super::mode::Mode;
 use super::variables::VarFlag;
-use crate::config::Tool;
+use crate::config::{Target, Tool};
 use crate::text::Text;
 
 #[derive(Clone, Debug, Default)]
@@ -17,4 +17,6 @@ pub struct Runtime {
     /// A file's `token_budget` only warns: `explain` is how one finds out what to cut.
     pub tolerates_stated_budget: bool,
     pub mode: Mode,
+    /// The coding agent that a build is composing for.
+    pub target: Option<Target>,
 }
