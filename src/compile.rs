@@ -4,12 +4,29 @@ use crate::compose::{Draft, Prompt};
 use crate::config::Settings;
 use crate::conversation::{self, Conversation};
 use crate::diagnostic::{Diagnostics, Result};
-use crate::load::{self, Session, Snapshot, Step};
+use crate::load::{self, Session, Snapshot, Stage, Step};
 use crate::merge::merge;
 use crate::request::Request;
 
 /// The prompt with its warnings, or every error of the first stage that had any.
 pub fn compile(request: &Request, session: &Session<'_>) -> Result<Prompt, Diagnostics> {
+    let prompt = compile_whole(request, session)?;
+    if !request.only_new {
+        return Ok(prompt);
+    }
+    let mut base = request.clone();
+    base.selection.overlays.clear();
+    // The built-in default stands in only where no overlay is named, so it is not under this prompt.
+    base.selection.no_base |= prompt.steps.iter().all(|step| step.stage != Stage::Base);
+    base.runtime.max_tokens = Some(usize::MAX);
+    let base = compile_whole(&base, session).map_err(|errors| {
+        let help = "this is in the base alone, which is needed to tell what is new";
+        errors.iter().map(|error| error.clone().with_help(help)).collect::<Diagnostics>()
+    })?;
+    Ok(prompt.only_new(&base)?)
+}
+
+fn compile_whole(request: &Request, session: &Session<'_>) -> Result<Prompt, Diagnostics> {
     let mut diagnostics = request.faults.clone();
     // Asked on both sides of the reading, as a migration may begin or end meanwhile.
     session.snapshot.ensure_no_migration()?;

@@ -36,6 +36,8 @@ pub struct Request {
     pub(crate) conversation: Option<Conversation>,
     pub(crate) without: Vec<Located<Text>>,
     pub(crate) runtime: Runtime,
+    /// Leave out the blocks that the base has too.
+    pub(crate) only_new: bool,
     /// What was wrong with the values that it was given.
     pub(crate) faults: Diagnostics,
 }

@@ -37,6 +37,10 @@ pub(super) struct Exec {
     #[arg(long = "as", value_name = "TOOL", value_parser = known_programs())]
     wraps: Option<String>,
 
+    /// Leave out what the base says already, for a program that has read it
+    #[arg(long)]
+    only_new: bool,
+
     #[command(flatten)]
     compose: Compose,
 
@@ -72,7 +76,8 @@ impl Exec {
 
     /// Only the text is kept while the program runs, which may be for hours.
     fn render(&self, console: &Console) -> Outcome<String> {
-        let (request, workspace) = self.compose.open(&[])?;
+        let (mut request, workspace) = self.compose.open(&[])?;
+        request.only_new = self.only_new;
         let prompt = workspace.compile(&request).into_result()?;
         console.report(&prompt.warnings);
         console.report_each(prompt.emptiness());

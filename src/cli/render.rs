@@ -47,6 +47,10 @@ pub(super) struct Render {
     #[arg(hide = true)]
     stray: Option<String>,
 
+    /// Leave out what the base says already, for a program that has read it
+    #[arg(long)]
+    only_new: bool,
+
     #[command(flatten)]
     compose: Compose,
 }
@@ -102,7 +106,8 @@ impl Render {
                 .with_help("add, for example, `--format anthropic` or `--format openai`")
                 .into());
         }
-        let (request, workspace) = self.compose.open(self.request.as_deref().as_slice())?;
+        let (mut request, workspace) = self.compose.open(self.request.as_deref().as_slice())?;
+        request.only_new = self.only_new;
         let body = self
             .request
             .as_deref()

@@ -7,6 +7,7 @@ mod budget;
 mod draft;
 mod examples;
 mod fill;
+mod only_new;
 mod order;
 mod prompt;
 mod prompt_entry;

@@ -58,6 +58,7 @@ codes! {
     AssertedEntryDropped = "asserted-entry-dropped",
     UndefinedId = "undefined-id",
     DuplicateText = "duplicate-text",
+    BaseStillApplies = "base-still-applies",
     EmptyPrompt = "empty-prompt",
     OverBudget = "over-budget",
     InvalidTemplate = "invalid-template",

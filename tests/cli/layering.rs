@@ -126,3 +126,33 @@ fn only_a_named_file_restates_its_ids() {
     project.run("render -c k -c patch -c a").renders(&["base", "patched", "a"]);
     project.run("render -c k -c patch -c k").renders(&["base", "knowledge"]);
 }
+
+#[test]
+fn only_new_leaves_out_the_base_and_warns_of_what_it_cannot_take_back() {
+    let project = Project::with(&[
+        (
+            "promptc.toml",
+            "assistant.system_prompts = [{ id = 'a', content = 'A' }, { id = 'b', content = 'B' }]",
+        ),
+        ("add.toml", "assistant.system_prompts = { separator = 'line', value = ['C', 'D'] }"),
+        (
+            "patch.toml",
+            "assistant = { remove = 'b', system_prompts = [{ id = 'a', content = 'Z' }] }",
+        ),
+    ]);
+    project.run("render -c add --only-new").renders(&["C\nD"]);
+    project.run("exec -c add --only-new -- cat {prompt_file}").renders(&["C\nD"]);
+    let patched = project.run("render -c patch --only-new");
+    assert_eq!(patched.warns(&["`a`", "`b`", "still applies", "patch.toml"]).stdout, "Z\n");
+}
+
+#[test]
+fn target_is_an_empty_variable_outside_a_build_unless_the_workspace_has_its_own() {
+    let entry = "assistant.system_prompts = [{ template = true, content = '[{{ target }}]' }]";
+    let project =
+        Project::with(&[("promptc.toml", &format!("build.targets = ['codex']\n{entry}"))]);
+    project.run("render").renders(&["[]"]);
+    project.run("render --var target=codex").renders(&["[codex]"]);
+    project.run("render -c vars.target=mine").renders(&["[mine]"]);
+    project.run("check").shows(&["2 prompts"]);
+}

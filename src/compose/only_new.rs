@@ -1,0 +1,62 @@
+//! What a prompt adds to its base, for a program that has the base already.
+
+use foldhash::HashMap;
+
+use super::{Absence, Prompt, Reason, block};
+use crate::config::Separator;
+use crate::diagnostic::wording::quoted;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::origin::Origin;
+
+impl Prompt {
+    /// Keeps the blocks that `base` does not have, and warns of those that only `base` has.
+    pub(crate) fn only_new(mut self, base: &Prompt) -> Result<Prompt> {
+        let mut unmatched: HashMap<&str, Vec<usize>> = HashMap::default();
+        for (index, block) in base.blocks.iter().enumerate().rev() {
+            unmatched.entry(base.text_of(block)).or_default().push(index);
+        }
+        let mut follows_a_gap = false;
+        for mut block in std::mem::take(&mut self.blocks) {
+            match unmatched.get_mut(&self.text[block.range.clone()]).and_then(Vec::pop) {
+                Some(index) => {
+                    let by = base.blocks[index].entry.origin.clone();
+                    self.left_out.insert(block.slot, Absence { reason: Reason::Duplicate, by });
+                    follows_a_gap = true;
+                }
+                None => {
+                    if std::mem::take(&mut follows_a_gap) {
+                        block.separator = Separator::Paragraph;
+                    }
+                    self.blocks.push(block);
+                }
+            }
+        }
+        let mut gone: Vec<usize> = unmatched.into_values().flatten().collect();
+        gone.sort_unstable();
+        for block in gone.into_iter().map(|index| &base.blocks[index]) {
+            let message = format!(
+                "the base's {} is changed or left out, but still applies",
+                quoted(&block.name())
+            );
+            let mut warning = Diagnostic::warning(Code::BaseStillApplies, message);
+            if let Some(cause) = self.last_change_to(block.slot).filter(|cause| {
+                cause.span != block.entry.origin.span
+                    || cause.source.name != block.entry.origin.source.name
+            }) {
+                warning = warning.at(&cause, "this cannot take it back");
+            }
+            self.warnings.push(warning.at(&block.entry.origin, "the program has this already").with_help(
+                "only what is new is handed over; move the entry out of the base, or say outright what overrides it",
+            ));
+        }
+        self.text = block::write_all(&mut self.blocks)?;
+        Ok(self)
+    }
+
+    /// The base's layers come first, so its slots have the same numbers here.
+    fn last_change_to(&self, slot: usize) -> Option<Origin> {
+        let slot = self.slots.get(slot)?;
+        let dropped = slot.dropped.as_ref().map(|dropped| &dropped.by);
+        dropped.or(slot.history().last().map(|patch| &patch.origin)).cloned()
+    }
+}
