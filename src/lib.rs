@@ -21,6 +21,9 @@
 #![deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::unreachable)]
 #![deny(clippy::disallowed_methods, clippy::exit, clippy::print_stdout, clippy::print_stderr)]
 
+#[cfg(feature = "cli")]
+#[allow(dead_code, unused_imports, reason = "no command uses it yet")]
+mod build;
 mod cache;
 #[cfg(feature = "cli")]
 mod check;

@@ -78,6 +78,8 @@ codes! {
     WrongApi = "wrong-api",
     OutputIsInput = "output-is-input",
     CopyKept = "copy-kept",
+    NothingToBuild = "nothing-to-build",
+    TargetHidden = "target-hidden",
     PersonalText = "personal-text",
     CutByReader = "cut-by-reader",
     UnknownProgram = "unknown-program",

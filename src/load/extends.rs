@@ -35,7 +35,7 @@ fn resolve_all(session: &Session<'_>, extends: &[Extend]) -> Targets {
     targets
 }
 
-fn resolve(session: &Session<'_>, extend: &Extend) -> Result<Vec<Result<Found>>> {
+pub(super) fn resolve(session: &Session<'_>, extend: &Extend) -> Result<Vec<Result<Found>>> {
     let (files, written) = (session.files, &extend.path);
     if let Some(name) = written.strip_prefix(builtin::PREFIX) {
         return Ok(vec![files.find_builtin(name)]);

@@ -20,12 +20,14 @@ pub enum Overlay {
     Declared(Located<Text>),
     /// Only ever a name, and never one that leads out of the folders that are searched.
     Name(String),
+    /// A file that has been found, and held to the read boundary, with its name as users see it.
+    File(String, Found),
 }
 
 impl Overlay {
     pub fn written(&self) -> &str {
         match self {
-            Overlay::Typed(text) | Overlay::Name(text) => text,
+            Overlay::Typed(text) | Overlay::Name(text) | Overlay::File(text, _) => text,
             Overlay::Declared(text) => text,
         }
     }
@@ -46,6 +48,7 @@ impl Overlay {
         match self {
             Overlay::Name(name) if may_leave_folder(Path::new(name)) => Ok(Vec::new()),
             Overlay::Name(name) => search.find(name),
+            Overlay::File(_, found) => Ok(vec![(Root::Workspace, session.document(found)?)]),
             Overlay::Typed(argument) => by_form(search, argument, || typed_file(session, argument)),
             Overlay::Declared(written) => {
                 let as_file = || declared_file(session, written);

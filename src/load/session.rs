@@ -9,6 +9,7 @@ use foldhash::HashSet;
 
 use super::document::Document;
 use super::{History, Snapshot};
+use crate::config::Layer;
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::limits;
@@ -79,6 +80,11 @@ impl<'a> Session<'a> {
             self.count(&history.source)?;
         }
         Ok(history)
+    }
+
+    /// What one file says, with nothing that it extends. The caller has checked that it may be read.
+    pub fn layer(&self, found: &Found) -> Result<Arc<Layer>> {
+        Ok(Arc::clone(&self.document(found)?.layer))
     }
 
     /// The caller has checked that the file may be read.

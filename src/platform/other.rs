@@ -59,3 +59,7 @@ impl Signals {
 
     pub fn finish(self) {}
 }
+
+pub fn is_executable(_path: &Path) -> bool {
+    false
+}

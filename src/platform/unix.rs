@@ -74,6 +74,10 @@ pub fn sync_folder(folder: &Path) -> io::Result<()> {
     File::open(folder)?.sync_all()
 }
 
+pub fn is_executable(path: &Path) -> bool {
+    path.metadata().is_ok_and(|about| about.mode() & 0o100 != 0)
+}
+
 pub fn is_same_file(open: &File, path: &Path) -> bool {
     let identity = |metadata: Metadata| (metadata.dev(), metadata.ino());
     matches!((open.metadata().map(identity), fs::metadata(path).map(identity)), (Ok(a), Ok(b)) if a == b)

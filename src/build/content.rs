@@ -1,0 +1,75 @@
+//! What each target is meant to get, before anything is known of its files.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::config::{Metadata, Target};
+use crate::origin::Origin;
+
+#[derive(Clone, Debug, Default)]
+pub struct Content {
+    /// Sorted.
+    pub targets: Vec<Target>,
+    /// The always-on instructions, for each of the targets in turn.
+    pub base: Vec<Vec<Passage>>,
+    pub items: Vec<Item>,
+}
+
+/// One block of a prompt, or several that a separator joins. A blank line stands between two.
+#[derive(Clone, Debug)]
+pub struct Passage {
+    pub text: Arc<str>,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Kind {
+    Rule,
+    Agent,
+    Skill,
+    Command,
+}
+
+/// A rule, agent, skill or command.
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub kind: Kind,
+    /// What its outputs are named after: the source's stem, or the skill's folder.
+    pub stem: String,
+    /// The start of its source file.
+    pub origin: Origin,
+    pub metadata: Metadata,
+    /// What it adds to the base, for each target that is to get it. Never empty for a target.
+    pub texts: Vec<(Target, Vec<Passage>)>,
+    /// The files beside a skill's `SKILL.md`.
+    pub attachments: Vec<Attachment>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Attachment {
+    /// From the skill's folder.
+    pub path: PathBuf,
+    /// Its source, as users see it.
+    pub shown: String,
+    pub bytes: Arc<[u8]>,
+    pub is_executable: bool,
+}
+
+impl Kind {
+    pub const ALL: [Kind; 4] = [Kind::Rule, Kind::Agent, Kind::Skill, Kind::Command];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Kind::Rule => "rule",
+            Kind::Agent => "agent",
+            Kind::Skill => "skill",
+            Kind::Command => "command",
+        }
+    }
+}
+
+impl Item {
+    pub fn name(&self) -> &str {
+        self.metadata.name.as_ref().map_or(&self.stem, |name| name.as_str())
+    }
+}

@@ -1,0 +1,154 @@
+//! Composing the base and each source for each target.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use super::sources::{Source, sources};
+use super::{Content, Item, Kind, Output, Passage, attachments, other_files};
+use crate::compile::Outline;
+use crate::compose::{Block, Prompt};
+use crate::config::Target;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
+use crate::load::Step;
+use crate::request::Request;
+use crate::workspace::Workspace;
+
+pub struct Gathered {
+    pub content: Content,
+    /// Those of `[[build.files]]`, which need no layout.
+    pub other_files: Vec<Output>,
+    /// The real path of every file that was read.
+    pub inputs: BTreeSet<PathBuf>,
+    pub warnings: Diagnostics,
+}
+
+/// `request` holds what the command line says, such as variables.
+pub fn gather(workspace: &Workspace, request: &Request) -> Result<Gathered, Diagnostics> {
+    let Outline { settings, mut diagnostics, .. } = workspace.outline(request);
+    diagnostics.stop_on_error()?;
+    let build = settings.build.clone().unwrap_or_default();
+    let targets = build.targets.as_ref().map_or(Vec::new(), |targets| targets.value.clone());
+    let sources = sources(workspace, &build, &mut diagnostics);
+    if targets.is_empty() && (!sources.is_empty() || build.files.is_none()) {
+        return Err(no_targets().into());
+    }
+    diagnostics.stop_on_error()?;
+
+    let mut gatherer = Gatherer { workspace, request, inputs: BTreeSet::new(), diagnostics };
+    let bases: Vec<Prompt> =
+        targets.iter().filter_map(|target| gatherer.compile(*target, None)).collect();
+    gatherer.diagnostics.stop_on_error()?;
+    let items =
+        sources.into_iter().filter_map(|source| gatherer.item(source, &targets, &bases)).collect();
+    let Gatherer { mut inputs, mut diagnostics, .. } = gatherer;
+    let other_files =
+        other_files::compile_all(workspace, request, &build, &mut inputs, &mut diagnostics);
+    diagnostics.stop_on_error()?;
+    let content = Content { targets, base: bases.iter().map(passages).collect(), items };
+    Ok(Gathered { content, other_files, inputs, warnings: diagnostics })
+}
+
+struct Gatherer<'a> {
+    workspace: &'a Workspace,
+    request: &'a Request,
+    inputs: BTreeSet<PathBuf>,
+    diagnostics: Diagnostics,
+}
+
+impl Gatherer<'_> {
+    fn compile(&mut self, target: Target, source: Option<&Source>) -> Option<Prompt> {
+        let mut request = self.request.with(source.map(Source::overlay));
+        request.runtime.target = Some(target);
+        let compiled = self.workspace.compile(&request);
+        self.inputs.extend(compiled.files().map(PathBuf::from));
+        let prompt =
+            compiled.into_result().map_err(|errors| self.diagnostics.add_all(&errors)).ok()?;
+        self.diagnostics.extend(prompt.settings.own_target.as_ref().map(|origin| {
+            Diagnostic::warning(Code::TargetHidden, "the workspace has a `target` of its own")
+                .at(origin, "this hides the name of the tool that is being built for")
+                .with_help("rename it, if entries are to differ between the tools")
+        }));
+        self.diagnostics.add_all(&prompt.warnings);
+        Some(prompt)
+    }
+
+    fn item(&mut self, source: Source, targets: &[Target], bases: &[Prompt]) -> Option<Item> {
+        let is_source = |step: &Step| step.layer.source.path.as_ref() == Some(&source.found.path);
+        if bases.first()?.steps.iter().any(is_source) {
+            let message = format!(
+                "this {} is a part of the base, which every tool gets already",
+                source.kind.name()
+            );
+            self.diagnostics.push(
+                Diagnostic::warning(Code::NothingToBuild, message)
+                    .at(&source.origin, "no file is written for it")
+                    .with_help("take it out of the list in [build], or out of the base"),
+            );
+            return None;
+        }
+        let mut texts: Vec<(Target, Vec<Passage>)> = Vec::new();
+        // With no condition and no template, what one target gets, all get.
+        let mut constant: Option<Vec<Passage>> = None;
+        let is_wanted = |target: &Target| {
+            source.metadata.targets.as_ref().is_none_or(|only| only.contains(target))
+        };
+        for (&target, base) in targets.iter().zip(bases).filter(|(target, _)| is_wanted(target)) {
+            let text = match &constant {
+                Some(text) => text.clone(),
+                None => {
+                    let new = self.compile(target, Some(&source))?.only_new(base);
+                    let new = self.diagnostics.ok_or_report(new)?;
+                    self.diagnostics.add_all(&new.warnings);
+                    let text = passages(&new);
+                    let evaluates = new
+                        .slots
+                        .iter()
+                        .any(|slot| slot.entry.is_template() || slot.entry.when().is_some());
+                    constant = (!evaluates).then(|| text.clone());
+                    text
+                }
+            };
+            if !text.is_empty() {
+                texts.push((target, text));
+            }
+        }
+        if constant.is_some_and(|text| text.is_empty()) {
+            self.diagnostics.push(
+                Diagnostic::warning(
+                    Code::NothingToBuild,
+                    format!("this {} adds no text to the base", source.kind.name()),
+                )
+                .at(&source.origin, "no file is written for it")
+                .with_help("write its text below the header"),
+            );
+        }
+        let mut attachments = Vec::new();
+        if source.kind == Kind::Skill && !texts.is_empty() {
+            let beside = attachments::beside(self.workspace, &source.found);
+            let beside = beside.map_err(|error| error.or_at(&source.origin, "in this skill"));
+            for (found, attachment) in self.diagnostics.ok_or_report(beside)? {
+                self.inputs.insert(found.path);
+                attachments.push(attachment);
+            }
+        }
+        let Source { kind, stem, origin, metadata, .. } = source;
+        Some(Item { kind, stem, origin, metadata, texts, attachments })
+    }
+}
+
+fn passages(prompt: &Prompt) -> Vec<Passage> {
+    let passage = |(blocks, text): (&[Block], &str)| {
+        Some(Passage { text: text.into(), origin: blocks.first()?.entry.origin.clone() })
+    };
+    prompt.runs().filter_map(passage).collect()
+}
+
+fn no_targets() -> Diagnostic {
+    let names: Vec<String> = Target::all().map(|target| format!("\"{}\"", target.name())).collect();
+    Diagnostic::error(Code::NothingToBuild, "there is nothing to build, as no target is named")
+        .with_help(format!(
+            "in promptc.toml, write `build.targets = [{}]`, or fewer",
+            names.join(", ")
+        ))
+        .with_help("if the repository has agent files already, start with `promptc import`")
+}

@@ -1,0 +1,14 @@
+//! From one source to the files of every coding agent: gather the texts, lay them out, write them.
+
+mod attachments;
+mod content;
+mod gather;
+mod other_files;
+mod output;
+mod sources;
+
+pub use content::{Attachment, Content, Item, Kind, Passage};
+pub use gather::{Gathered, gather};
+pub use other_files::overlays_of;
+pub use output::Output;
+pub use sources::{Source, sources};

@@ -1,0 +1,106 @@
+//! The sources that a `[build]` table lists.
+
+use std::path::Path;
+
+use foldhash::HashSet;
+
+use super::Kind;
+use crate::config::{Build, Metadata};
+use crate::diagnostic::wording::quoted;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::load::{Overlay, Session, files_named};
+use crate::origin::{Located, Origin};
+use crate::source::{Format, Found};
+use crate::text::Text;
+use crate::workspace::Workspace;
+
+pub const SKILL_FILE: &str = "SKILL.md";
+
+pub struct Source {
+    pub kind: Kind,
+    pub stem: String,
+    pub found: Found,
+    /// The start of the file.
+    pub origin: Origin,
+    pub metadata: Metadata,
+}
+
+impl Source {
+    pub fn overlay(&self) -> Overlay {
+        Overlay::File(self.origin.source.name.clone(), self.found.clone())
+    }
+}
+
+/// By kind, and then in the order listed. A file that a list names twice counts once.
+pub fn sources(workspace: &Workspace, build: &Build, diagnostics: &mut Diagnostics) -> Vec<Source> {
+    let (mut all, mut seen) = (Vec::new(), HashSet::default());
+    let lists = [&build.rules, &build.agents, &build.skills, &build.commands];
+    for (kind, list) in Kind::ALL.into_iter().zip(lists) {
+        for written in list.iter().flatten() {
+            for found in files_of(workspace, kind, written, diagnostics) {
+                if !seen.insert((kind, found.path.clone())) {
+                    continue;
+                }
+                let layer = Session::new(&workspace.snapshot).layer(&found);
+                let layer = layer.map_err(|error| error.or_at(&written.origin, "named here"));
+                let Some(layer) = diagnostics.ok_or_report(layer) else { continue };
+                let metadata = Metadata::of(&layer, found.format.unwrap_or(Format::Toml));
+                diagnostics.extend(metadata.faults.iter().cloned());
+                let first_line = layer.source.text.lines().next().unwrap_or_default();
+                let origin = layer.source.at(0..first_line.len());
+                all.push(Source {
+                    kind,
+                    stem: stem_of(kind, &found.path),
+                    found,
+                    origin,
+                    metadata,
+                });
+            }
+        }
+    }
+    all
+}
+
+fn files_of(
+    workspace: &Workspace,
+    kind: Kind,
+    written: &Located<Text>,
+    diagnostics: &mut Diagnostics,
+) -> Vec<Found> {
+    let session = Session::new(&workspace.snapshot);
+    if kind != Kind::Skill || written.ends_with(SKILL_FILE) {
+        return files_named(&session, written, diagnostics);
+    }
+    let inside = |name: &str| {
+        written.origin.holding(Text::from(format!("{}/{name}", written.trim_end_matches('/'))))
+    };
+    let skills = files_named(&session, &inside(SKILL_FILE), diagnostics);
+    // A folder whose file is `skill.md` would otherwise be passed over without a word.
+    let folders: HashSet<_> = skills.iter().map(|skill| skill.path.parent()).collect();
+    for other in files_named(&session, &inside("*.md"), &mut Diagnostics::default()) {
+        if let Some(folder) = other
+            .path
+            .parent()
+            .filter(|folder| !folders.contains(&Some(folder)) && !written.contains("**"))
+        {
+            let message = format!(
+                "{} has no {SKILL_FILE}, so it is no skill",
+                quoted(&workspace.files().show(folder))
+            );
+            diagnostics.push(
+                Diagnostic::warning(Code::FilePassedOver, message)
+                    .at(&written.origin, "matched here")
+                    .with_help(format!("name the skill's own file {SKILL_FILE}, in capitals")),
+            );
+        }
+    }
+    skills
+}
+
+fn stem_of(kind: Kind, path: &Path) -> String {
+    let name = match kind {
+        Kind::Skill => path.parent().and_then(Path::file_name),
+        _ => path.file_stem(),
+    };
+    name.unwrap_or_default().to_string_lossy().into_owned()
+}
