@@ -3,12 +3,14 @@
 mod attachments;
 mod content;
 mod gather;
+mod lock;
 mod other_files;
 mod output;
 mod sources;
 
 pub use content::{Attachment, Content, Item, Kind, Passage};
 pub use gather::{Gathered, gather};
+pub use lock::{LOCK_FILE, Lockfile};
 pub use other_files::overlays_of;
 pub use output::Output;
 pub use sources::{Source, sources};

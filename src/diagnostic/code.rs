@@ -95,6 +95,8 @@ codes! {
     MissingVersion = "missing-version",
     KeyRequired = "key-required",
     DamagedHistory = "damaged-history",
+    DamagedLock = "damaged-lock",
+    NewerLock = "newer-lock",
     InvalidAnswer = "invalid-answer",
     AnswerLength = "answer-length",
     GenerateFailed = "generate-failed",
