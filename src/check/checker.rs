@@ -2,8 +2,8 @@
 
 use foldhash::HashSet;
 
-use super::{Report, layering, wording};
-use crate::compile::Outline;
+use super::subject::Subject;
+use super::{Report, conditions, layering, wording};
 use crate::compose::Mode;
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
@@ -18,24 +18,41 @@ use crate::workspace::Workspace;
 /// Checks the base, then the base plus each of `named`, or plus each persona if there are none.
 pub fn check(request: &Request, workspace: &Workspace, named: &[String]) -> Result<Report> {
     workspace.snapshot.ensure_no_migration()?;
-    let mut subjects: Vec<(String, Overlay)> = Vec::new();
-    for name in named {
-        workspace.require(&Overlay::Typed(name.clone()))?;
-        subjects.push((name.clone(), Overlay::Typed(name.clone())));
+    let overlays: Vec<Overlay> = named.iter().cloned().map(Overlay::Typed).collect();
+    for overlay in &overlays {
+        workspace.require(overlay)?;
     }
-    if named.is_empty() {
-        subjects.extend(
-            workspace.personas()?.into_iter().map(|name| (name.clone(), Overlay::Name(name))),
-        );
-    }
+    let report = report_on(request, workspace, (!named.is_empty()).then_some(&overlays))?;
+    Ok(report)
+}
+
+fn report_on(
+    request: &Request,
+    workspace: &Workspace,
+    named: Option<&[Overlay]>,
+) -> Result<Report> {
+    let base = Subject::new(None, request, workspace);
+    let subject = |overlay: &Overlay| Subject::new(Some(overlay.clone()), request, workspace);
+    let named: Option<Vec<_>> = named.map(|overlays| overlays.iter().map(subject).collect());
+    // Those that are named are still compared with the rest, as far as the rest can be listed.
+    let personas = match Subject::personas(request, workspace) {
+        Err(_) if named.is_some() => Vec::new(),
+        listed => listed?,
+    };
+    let subjects = named.as_ref().unwrap_or(&personas);
+    let with_base: Vec<&Subject> = std::iter::once(&base).chain(subjects).collect();
+
     let report = Report::new(subjects.len(), workspace.snapshot.workspace().is_some());
     let mut checker = Checker { workspace, report, ids: HashSet::default(), asserted: Vec::new() };
-    checker.examine(None, request);
-    for (name, overlay) in subjects {
-        checker.report.add(Some(&name), "", &layering::namesakes(&overlay, workspace).collect());
-        checker.examine(Some(&name), &request.with([overlay]));
+    for subject in &with_base {
+        checker.examine(subject);
     }
-    Ok(checker.finish())
+    let mut report = checker.finish();
+    let never_true = conditions::never_true(&with_base, &personas, workspace);
+    for (subject, warning) in never_true {
+        report.add(subject.name(), "", &warning.into());
+    }
+    Ok(report)
 }
 
 struct Checker<'a> {
@@ -47,11 +64,15 @@ struct Checker<'a> {
 }
 
 impl Checker<'_> {
-    fn examine(&mut self, persona: Option<&str>, request: &Request) {
-        let Outline { steps, settings, .. } = self.workspace.outline(request);
-        self.note_ids(&steps);
-        let mut found: Diagnostics = layering::retired_keys(&steps).collect();
-        let combinations = variants::of(&settings, &request.runtime.vars, &mut found);
+    fn examine(&mut self, subject: &Subject) {
+        let (Subject { overlay, request, steps, settings }, persona) = (subject, subject.name());
+        self.note_ids(steps);
+        let mut found = Diagnostics::default();
+        if let Some(overlay) = overlay {
+            found.extend(layering::namesakes(overlay, self.workspace));
+        }
+        found.extend(layering::retired_keys(steps));
+        let combinations = variants::of(settings, &request.runtime.vars, &mut found);
         self.report.add(persona, "", &found);
 
         let entries = steps.iter().flat_map(|step| step.layer.entries());
@@ -75,8 +96,8 @@ impl Checker<'_> {
                     let emptiness = prompt
                         .emptiness()
                         .filter(|_| persona.is_some() || self.report.personas == 0);
-                    let extra =
-                        wording::findings(&prompt).into_iter().chain(layering::losses(&prompt));
+                    let mut extra = wording::findings(&prompt);
+                    extra.extend(layering::losses(&prompt));
                     prompt.warnings.iter().cloned().chain(extra).chain(emptiness).collect()
                 }
             };

@@ -1,8 +1,10 @@
 //! Composing every persona in every mode, and gathering all that is wrong.
 
 mod checker;
+mod conditions;
 mod layering;
 mod report;
+mod subject;
 mod view;
 mod wording;
 

@@ -21,7 +21,7 @@ record! {
         key "choices": Choices as choices;
         /// The value when nothing else gives one.
         key "default": Node as default;
-        /// The value that `promptc check` uses.
+        /// The value that `check`, `diff` and `explain` use when none is given.
         key "example": Node as example;
         /// Read as by --var-file, when it exists.
         key "file": Located<Text> as file;

@@ -67,6 +67,7 @@ codes! {
     UnusedVariable = "unused-variable",
     UnexpandedVariable = "unexpanded-variable",
     MissingInput = "missing-input",
+    NeverTrue = "never-true",
     InvalidInput = "invalid-input",
     InvalidTime = "invalid-time",
     TagClosedEarly = "tag-closed-early",

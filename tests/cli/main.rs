@@ -7,6 +7,7 @@ mod bodies;
 mod boundary;
 mod builtin;
 mod check;
+mod check_findings;
 mod conversations;
 mod diff;
 mod docs;

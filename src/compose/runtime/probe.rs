@@ -1,0 +1,26 @@
+//! Trying a condition on its own, outside any prompt.
+
+use super::evaluator::Evaluator;
+use super::options::Runtime;
+use super::program::as_template;
+use super::syntax;
+use super::variables::VarFlag;
+use crate::config::Settings;
+use crate::diagnostic::Diagnostics;
+use crate::load::Session;
+use crate::origin::Located;
+use crate::text::Text;
+
+/// The variables and functions that a condition names, sorted. `None` if it is malformed.
+pub fn names_in_condition(when: &str) -> Option<Vec<String>> {
+    let mut names: Vec<String> =
+        syntax::variables_in(&as_template(when)).ok()?.into_iter().collect();
+    names.sort_unstable();
+    Some(names)
+}
+
+/// Whether a condition holds with these variables alone. `None` if it fails.
+pub fn holds_with(when: &Located<Text>, vars: Vec<VarFlag>, session: &Session<'_>) -> Option<bool> {
+    let (settings, runtime) = (Settings::default(), Runtime { vars, ..Runtime::default() });
+    Evaluator::new(&settings, &runtime, session, &mut Diagnostics::default()).holds(when).ok()
+}

@@ -1,0 +1,56 @@
+//! What `check` finds by comparing personas, what a workspace allows, and annotations.
+
+use crate::support::Project;
+
+fn found(project: &Project, arguments: &str) -> Vec<String> {
+    project
+        .run(&format!("check --format json {arguments}"))
+        .rows("/findings", &["/code", "/source/path"])
+}
+
+fn with_condition(when: &str) -> Project {
+    let config = format!(
+        "inputs.mode = {{ choices = ['draft', 'final'], default = 'draft' }}
+        inputs.voice.type = 'bool'
+        inputs.who.default = 'x'
+        assistant.system_prompts = ['a', {{ when = \"{when}\", content = 'b' }}]"
+    );
+    Project::with(&[("promptc.toml", &config), ("personas/a.md", "text")])
+}
+
+#[test]
+fn a_condition_is_reported_only_if_nothing_can_make_it_true() {
+    for when in ["mode == 'fianl'", "voice and not voice", "voice == 'true'", "mode in ['x']"] {
+        assert_eq!(found(&with_condition(when), ""), ["never-true promptc.toml"], "{when}");
+    }
+    let possible = [
+        "mode == 'final' and voice",
+        "false",
+        "who == 'y'",
+        "voice is undefined",
+        "voice and os == 'x'",
+        "voice and has_tool('t')",
+    ];
+    for when in possible {
+        assert_eq!(found(&with_condition(when), "--var mode=draft"), [""; 0], "{when}");
+    }
+    with_condition("mode == 'fianl'").run("check").warns(&["did you mean `final`"]);
+
+    let project = with_condition("voice");
+    project.write(
+        "personas/b.toml",
+        "tools = { name = 't', description = 'd', when = \"mode == 'x'\" }",
+    );
+    assert_eq!(found(&project, ""), ["never-true personas/b.toml"]);
+    assert_eq!(found(&project, "a"), [""; 0]);
+}
+
+#[test]
+fn a_condition_may_hold_in_another_persona_or_overlay() {
+    for path in ["personas/b.toml", "knowledge/legal.toml"] {
+        let project = with_condition("mode == 'legal'");
+        project.write(path, "inputs.mode.choices = ['draft', 'legal']");
+        project.run("check --strict").succeeds();
+        project.run("check --strict a").succeeds();
+    }
+}
