@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::subject::Subject;
-use super::{Report, conditions, layering, wording};
+use super::{Report, conditions, layering, similar_ids, wording};
 use crate::compose::Mode;
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
@@ -83,6 +83,7 @@ impl Checker<'_> {
                 .any(|input| input.example.is_some() && input.default.is_some());
         let modes =
             [Mode::Sampled, Mode::Examples].into_iter().take(1 + usize::from(has_two_paths));
+        let mut has_compared_ids = false;
         for (mode, combination) in
             modes.flat_map(|mode| combinations.iter().map(move |one| (mode, one)))
         {
@@ -98,6 +99,11 @@ impl Checker<'_> {
                         .filter(|_| persona.is_some() || self.report.personas == 0);
                     let mut extra = wording::findings(&prompt);
                     extra.extend(layering::losses(&prompt));
+                    // The ids are the same in every variant.
+                    if !std::mem::replace(&mut has_compared_ids, true) {
+                        let similar = similar_ids::findings(&prompt).into_iter().collect();
+                        self.report.add(persona, "", &similar);
+                    }
                     prompt.warnings.iter().cloned().chain(extra).chain(emptiness).collect()
                 }
             };

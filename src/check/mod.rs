@@ -4,6 +4,7 @@ mod checker;
 mod conditions;
 mod layering;
 mod report;
+mod similar_ids;
 mod subject;
 mod view;
 mod wording;

@@ -57,6 +57,7 @@ codes! {
     AssertionFailed = "assertion-failed",
     AssertedEntryDropped = "asserted-entry-dropped",
     UndefinedId = "undefined-id",
+    SimilarId = "similar-id",
     DuplicateText = "duplicate-text",
     BaseStillApplies = "base-still-applies",
     EmptyPrompt = "empty-prompt",

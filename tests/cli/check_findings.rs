@@ -54,3 +54,16 @@ fn a_condition_may_hold_in_another_persona_or_overlay() {
         project.run("check --strict a").succeeds();
     }
 }
+
+#[test]
+fn an_id_that_nearly_matches_is_reported_while_both_entries_stay() {
+    let entry = |id| format!("assistant.system_prompts = [{{ id = '{id}', content = '{id}' }}]");
+    let project = Project::with(&[
+        ("promptc.toml", &entry("refund-policy")),
+        ("personas/slip.toml", &entry("refund_policy")),
+        ("personas/patch.toml", &entry("refund-policy")),
+        ("personas/next.toml", &entry("refund-policy-2")),
+        ("personas/swap.toml", &(entry("refund_policy") + "\nassistant.remove = 'refund-policy'")),
+    ]);
+    assert_eq!(found(&project, ""), ["similar-id personas/slip.toml"]);
+}
