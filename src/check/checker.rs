@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::subject::Subject;
-use super::{Report, conditions, layering, similar_ids, wording};
+use super::{Report, conditions, forgotten, layering, similar_ids, wording};
 use crate::compose::Mode;
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
@@ -49,7 +49,8 @@ fn report_on(
     }
     let mut report = checker.finish();
     let never_true = conditions::never_true(&with_base, &personas, workspace);
-    for (subject, warning) in never_true {
+    let forgotten = forgotten::inputs(subjects, &personas, workspace);
+    for (subject, warning) in never_true.into_iter().chain(forgotten) {
         report.add(subject.name(), "", &warning.into());
     }
     Ok(report)

@@ -2,6 +2,7 @@
 
 mod checker;
 mod conditions;
+mod forgotten;
 mod layering;
 mod report;
 mod similar_ids;

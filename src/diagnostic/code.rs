@@ -68,6 +68,7 @@ codes! {
     UnusedVariable = "unused-variable",
     UnexpandedVariable = "unexpanded-variable",
     MissingInput = "missing-input",
+    ForgottenInput = "forgotten-input",
     NeverTrue = "never-true",
     InvalidInput = "invalid-input",
     InvalidTime = "invalid-time",

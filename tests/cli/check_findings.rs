@@ -67,3 +67,26 @@ fn an_id_that_nearly_matches_is_reported_while_both_entries_stay() {
     ]);
     assert_eq!(found(&project, ""), ["similar-id personas/slip.toml"]);
 }
+
+#[test]
+fn one_persona_that_lacks_what_the_others_set_is_reported() {
+    let project = Project::with(&[
+        (
+            "personas/default.toml",
+            "inputs = { shop.example = 'Acme', who.example = 'Ada' }
+            assistant.system_prompts = [{ id = 'hi', template = true, content = '{{ who }} {{ shop }}' }]",
+        ),
+        ("personas/a.toml", "vars.shop = 'A'"),
+        ("personas/b.toml", "vars.shop = 'B'"),
+        ("personas/c.md", "forgets"),
+    ]);
+    assert_eq!(found(&project, ""), ["forgotten-input personas/c.md"]);
+    assert_eq!(found(&project, "c"), ["forgotten-input personas/c.md"]);
+    assert_eq!(found(&project, "a"), [""; 0]);
+    assert_eq!(found(&project, "--var shop=x"), [""; 0]);
+    project.write("personas/c.md", "---\nid: hi\n---\nhas no use for it");
+    assert_eq!(found(&project, ""), [""; 0]);
+    project.write("personas/c.md", "asks the caller");
+    project.write("personas/d.md", "and so does this");
+    assert_eq!(found(&project, ""), [""; 0]);
+}

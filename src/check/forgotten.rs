@@ -1,0 +1,120 @@
+//! A persona that lacks an input which all the others set. Its `example` would hide that.
+
+use foldhash::{HashMap, HashSet};
+
+use super::subject::Subject;
+use crate::compose::runtime::{Given, VarFlag};
+use crate::config::Input;
+use crate::diagnostic::wording::{grouped, quoted};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::load::{Stage, Step};
+use crate::origin::Source;
+use crate::variants;
+use crate::workspace::Workspace;
+
+/// One persona that sets an input is no custom: the rest may get it from the caller.
+const FEWEST_OTHERS: usize = 2;
+
+pub(super) fn inputs<'a>(
+    subjects: &'a [Subject],
+    personas: &[Subject],
+    workspace: &Workspace,
+) -> Vec<(&'a Subject, Diagnostic)> {
+    // The base's own file, and a persona that others build on, leave values to those others.
+    let steps = personas.iter().flat_map(|persona| &persona.steps);
+    let foundations: HashSet<&str> =
+        steps.filter(|step| step.depth > 0 || step.stage == Stage::Base).map(file_of).collect();
+    let leaf = |subject| own_step(subject).filter(|step| !foundations.contains(file_of(step)));
+
+    // By input: the personas that set it, and the files of those that do not.
+    let mut tally: HashMap<&str, (Vec<&Subject>, Vec<&str>)> = HashMap::default();
+    for persona in personas {
+        let Some(step) = own_step(persona) else { continue };
+        for (name, input) in &persona.settings.inputs {
+            let (setters, lacking) = tally.entry(name.as_str()).or_default();
+            if is_set(name, input, persona) {
+                setters.push(persona);
+            } else if leaf(persona).is_some() && !step.root.is_personal() {
+                lacking.push(file_of(step));
+            }
+        }
+    }
+    let mut found = Vec::new();
+    for subject in subjects {
+        let Some(step) = leaf(subject) else { continue };
+        for (name, input) in &subject.settings.inputs {
+            let Some((setters, lacking)) = tally.get(name.as_str()) else { continue };
+            // With nothing to stand in for the value, the compile has already failed.
+            let is_hidden = input.example.is_some() || variants::values(input).is_some();
+            if is_hidden
+                && !is_set(name, input, subject)
+                && setters.len() >= FEWEST_OTHERS
+                && lacking.iter().all(|file| *file == file_of(step))
+                && needs(name, input, subject, workspace)
+            {
+                found.push((subject, warning(name, input, step, setters)));
+            }
+        }
+    }
+    found
+}
+
+fn file_of(step: &Step) -> &str {
+    &step.layer.source.name
+}
+
+/// The file that the overlay names. A shared one goes before a personal addition to it.
+fn own_step(subject: &Subject) -> Option<&Step> {
+    let named = || subject.steps.iter().rev().filter(|step| step.depth == 0);
+    let last = named().next()?;
+    let is_shared = |step: &&Step| step.stage == Stage::Overlay && !step.root.is_personal();
+    Some(named().find(is_shared).unwrap_or(last))
+}
+
+fn is_set(name: &str, input: &Input, subject: &Subject) -> bool {
+    input.default.is_some()
+        || input.file.is_some()
+        || subject.settings.vars.iter().any(|var| var.name() == name)
+        || subject.request.runtime.vars.iter().any(|flag| flag.variable() == name)
+}
+
+/// Whether some variant fails without this input, when all the others have a value.
+fn needs(name: &str, input: &Input, subject: &Subject, workspace: &Workspace) -> bool {
+    let mut others = subject.settings.clone();
+    others.inputs.shift_remove(name);
+    let mut request = subject.request.clone();
+    request.runtime.key.get_or_insert_with(|| "example".to_owned());
+    let given = &subject.request.runtime.vars;
+    let mut examples = Vec::new();
+    for (other, declared) in &others.inputs {
+        if let Some(example) =
+            declared.example.as_ref().filter(|_| !is_set(other, declared, subject))
+        {
+            let name = Source::argument("--var", other).whole();
+            examples.push(VarFlag { name, given: Given::Value(example.clone()) });
+        }
+    }
+    let is_about_input = |error: &Diagnostic| {
+        let mut places = error.places.iter().map(|place| place.origin.location());
+        error.code == Code::MissingInput && places.any(|place| place == input.origin.location())
+    };
+    variants::of(&others, given, &mut Diagnostics::default()).iter().any(|variant| {
+        request.runtime.vars =
+            examples.iter().chain(&variant.flags).chain(given).cloned().collect();
+        let errors = workspace.compile(&request).into_result().err();
+        errors.is_some_and(|errors| errors.iter().any(is_about_input))
+    })
+}
+
+fn warning(name: &str, input: &Input, step: &Step, setters: &[&Subject]) -> Diagnostic {
+    let source = &step.layer.source;
+    let message = format!(
+        "this persona does not set the input {}, and the other {} do",
+        quoted(name),
+        grouped(setters.len())
+    );
+    Diagnostic::warning(Code::ForgottenInput, message)
+        .at(&source.at(source.line_span(1).unwrap_or_default()), "no value for it here")
+        .at(&input.origin, "declared here")
+        .with_help(format!("set `vars.{name}`; until then, `render` needs `--var {name}=…`"))
+}
