@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::subject::Subject;
-use super::{Report, conditions, forgotten, layering, similar_ids, wording};
+use super::{Report, allow, conditions, forgotten, layering, similar_ids, wording};
 use crate::compose::Mode;
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
@@ -53,6 +53,9 @@ fn report_on(
     for (subject, warning) in never_true.into_iter().chain(forgotten) {
         report.add(subject.name(), "", &warning.into());
     }
+    // What the workspace allows holds under --no-base too.
+    let defaults = Subject::new(None, &Request::default(), workspace);
+    report.allow(&allow::codes(&defaults, &mut Diagnostics::default()));
     Ok(report)
 }
 
@@ -73,6 +76,7 @@ impl Checker<'_> {
             found.extend(layering::namesakes(overlay, self.workspace));
         }
         found.extend(layering::retired_keys(steps));
+        allow::codes(subject, &mut found);
         let combinations = variants::of(settings, &request.runtime.vars, &mut found);
         self.report.add(persona, "", &found);
 

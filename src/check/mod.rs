@@ -1,5 +1,6 @@
 //! Composing every persona in every mode, and gathering all that is wrong.
 
+mod allow;
 mod checker;
 mod conditions;
 mod forgotten;

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use crate::diagnostic::{Diagnostic, Diagnostics, Identity};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Identity};
 
 pub struct Finding {
     pub diagnostic: Diagnostic,
@@ -20,6 +20,8 @@ pub struct Report {
     findings: IndexMap<Identity, Finding>,
     pub personas: usize,
     pub prompts: usize,
+    /// How many warnings `check.allow` took out.
+    pub allowed: usize,
     pub(super) has_workspace: bool,
 }
 
@@ -34,6 +36,19 @@ impl Report {
         self.findings.retain(|_, finding| {
             !finding.diagnostic.is_about_unused_flag || finding.seen == prompts
         });
+    }
+
+    pub(super) fn allow(&mut self, codes: &[Code]) {
+        let before = self.findings.len();
+        self.findings.retain(|_, Finding { diagnostic, .. }| {
+            let is_named = codes.contains(&diagnostic.code);
+            if is_named && diagnostic.is_error() {
+                let help = "`check.allow` accepts only warnings, and this stops a render";
+                *diagnostic = diagnostic.clone().with_help(help);
+            }
+            !is_named || diagnostic.is_error()
+        });
+        self.allowed = before - self.findings.len();
     }
 
     pub(super) fn add(&mut self, persona: Option<&str>, flags: &str, found: &Diagnostics) {

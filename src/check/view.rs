@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 
 use super::{Finding, Report};
 use crate::diagnostic::Diagnostic;
-use crate::diagnostic::wording::counted;
+use crate::diagnostic::wording::{counted, grouped};
 use crate::output::json::{VERSION, document};
 
 const BASE: &str = "the base";
@@ -13,8 +13,9 @@ const PERSONAS_NAMED: usize = 4;
 impl Finding {
     /// The diagnostic, with how to see it again.
     pub fn explained(&self) -> Diagnostic {
+        let diagnostic = self.diagnostic.clone();
         if self.personas.is_empty() && self.flags.is_empty() {
-            return self.diagnostic.clone();
+            return diagnostic;
         }
         let mut names =
             self.personas.iter().take(PERSONAS_NAMED).cloned().collect::<Vec<_>>().join(", ");
@@ -27,7 +28,7 @@ impl Finding {
         }
         let flags =
             if self.flags.is_empty() { String::new() } else { format!(", with {}", self.flags) };
-        self.diagnostic.clone().with_help(format!("found in {names}{flags}"))
+        diagnostic.with_help(format!("found in {names}{flags}"))
     }
 
     fn json(&self) -> Json {
@@ -54,8 +55,12 @@ impl Report {
                 "There is no workspace here (no promptc.toml or personas/), so the built-in library stands in.\n"
             }
         };
+        let allowed = match self.allowed {
+            0 => String::new(),
+            count => format!(", {} allowed", grouped(count)),
+        };
         format!(
-            "{caveat}Checked {BASE} and {} ({}): {}, {}\n",
+            "{caveat}Checked {BASE} and {} ({}): {}, {}{allowed}\n",
             counted(self.personas, "persona"),
             counted(self.prompts, "prompt"),
             counted(self.errors(), "error"),
@@ -70,6 +75,7 @@ impl Report {
             "prompts": self.prompts,
             "errors": self.errors(),
             "warnings": self.warnings(),
+            "allowed": self.allowed,
             "findings": self.findings().map(Finding::json).collect::<Json>(),
         }))
     }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::check::Check;
 use super::declare::{key_table, record};
 use super::extends::Extends;
 use super::generator::Generators;
@@ -85,6 +86,8 @@ record! {
         key "copilot" [Metadata]: Vars => |layer, keys| layer.metadata().tables.push((Target::Copilot, keys));
         /// Keys for this source's header in opencode, passed on as they are written.
         key "opencode" [Metadata]: Vars => |layer, keys| layer.metadata().tables.push((Target::Opencode, keys));
+        /// Settings for `promptc check`. Only in the workspace's promptc.toml.
+        key "check": Check as check;
     }
 }
 

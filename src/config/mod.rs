@@ -2,6 +2,7 @@
 
 mod assignment;
 mod build;
+mod check;
 mod declare;
 mod deserializer;
 mod document;

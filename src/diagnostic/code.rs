@@ -7,8 +7,7 @@ macro_rules! codes {
         pub enum Code { $($variant),* }
 
         impl Code {
-            #[cfg(test)]
-            const ALL: &[Code] = &[$(Code::$variant),*];
+            pub const ALL: &[Code] = &[$(Code::$variant),*];
 
             pub fn name(self) -> &'static str {
                 match self { $(Code::$variant => $name),* }

@@ -90,3 +90,28 @@ fn one_persona_that_lacks_what_the_others_set_is_reported() {
     project.write("personas/d.md", "and so does this");
     assert_eq!(found(&project, ""), [""; 0]);
 }
+
+#[test]
+fn a_workspace_allows_warnings_and_never_errors() {
+    let project = Project::with(&[
+        ("promptc.toml", "check.allow = ['duplicate-text', 'missing-file']"),
+        ("personas/a.toml", "assistant.system_prompts = ['x', 'x']"),
+    ]);
+    project.run("check --strict").succeeds().shows(&["0 warnings, 1 allowed"]);
+    assert_eq!(project.run("check --format json").json()["allowed"], 1);
+    project.write("personas/b.toml", "extends = 'gone'");
+    project.run("check").exits(1).says(&["accepts only warnings"]);
+
+    project
+        .write("personas/b.toml", "check.allow = 'duplicate-text'\nassistant.system_prompts = 'b'");
+    project.write("promptc.toml", "check.allow = ['duplicate-txt']");
+    project.run("check").warns(&[
+        "did you mean `duplicate-text`",
+        "no effect in this file",
+        "twice",
+    ]);
+    project.write("promptc.toml", "check.allow = ['duplicate-text', 'ignored-key']");
+    project.run("check --strict --no-base").succeeds();
+    project.write("promptc.toml", "check = true");
+    project.run("render -c b").warns(&["`check`"]);
+}
