@@ -4,6 +4,7 @@ mod allow;
 mod checker;
 mod conditions;
 mod forgotten;
+mod github;
 mod layering;
 mod report;
 mod similar_ids;

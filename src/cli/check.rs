@@ -1,10 +1,17 @@
 //! `promptc check`.
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 
 use super::flags::Compose;
-use super::{Console, Outcome, OutputFormat, Status};
+use super::{Console, Outcome, Status};
 use crate::check::{Finding, check};
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Github,
+}
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -22,9 +29,9 @@ pub(super) struct Check {
     #[arg(long)]
     strict: bool,
 
-    /// Findings on standard error, or JSON on standard output
+    /// Findings on standard error; or JSON, or annotations for GitHub Actions, on standard output
     #[arg(long, value_enum, default_value = "text")]
-    format: OutputFormat,
+    format: Format,
 
     #[command(flatten)]
     compose: Compose,
@@ -34,14 +41,16 @@ impl Check {
     pub fn run(self, console: &Console) -> Outcome {
         let (request, workspace) = self.compose.open(&[])?;
         let report = check(&request, &workspace, &self.names)?;
-        if self.format == OutputFormat::Json {
-            console.print(&report.json())?;
-        } else {
-            // Errors last, where they are still on the screen.
-            let (errors, warnings): (Vec<_>, Vec<_>) =
-                report.findings().partition(|finding| finding.diagnostic.is_error());
-            console.report_each(warnings.into_iter().chain(errors).map(Finding::explained));
-            console.print(&report.summary())?;
+        match self.format {
+            Format::Json => console.print(&report.json())?,
+            Format::Github => console.print(&(report.github(&workspace) + &report.summary()))?,
+            Format::Text => {
+                // Errors last, where they are still on the screen.
+                let (errors, warnings): (Vec<_>, Vec<_>) =
+                    report.findings().partition(|finding| finding.diagnostic.is_error());
+                console.report_each(warnings.into_iter().chain(errors).map(Finding::explained));
+                console.print(&report.summary())?;
+            }
         }
         Ok(Status::found_if(report.errors() > 0 || (self.strict && report.warnings() > 0)))
     }

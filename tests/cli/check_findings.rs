@@ -115,3 +115,18 @@ fn a_workspace_allows_warnings_and_never_errors() {
     project.write("promptc.toml", "check = true");
     project.run("render -c b").warns(&["`check`"]);
 }
+
+#[test]
+fn annotations_are_escaped_and_start_at_the_repository() {
+    let project = Project::with(&[(
+        "a,b:c/personas/p.toml",
+        "assistant.system_prompts = ['5% off', '5% off']",
+    )]);
+    project.commit();
+    let run = project.shell("cd a,b:c && promptc check --format github").succeeds();
+    assert_eq!(run.stdout.lines().count(), 2, "{run}");
+    run.shows(&[
+        "::warning file=a%2Cb%3Ac/personas/p.toml,line=1,endLine=1,col=39,endColumn=47,title=duplicate-text::",
+        "`5%25 off`%0Aa,b:c/personas/p.toml:1: first here%0A",
+    ]);
+}
