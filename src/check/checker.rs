@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::subject::Subject;
-use super::{Report, allow, conditions, forgotten, layering, similar_ids, wording};
+use super::{Report, allow, conditions, forgotten, layering, personal, similar_ids, wording};
 use crate::compose::Mode;
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
@@ -18,11 +18,19 @@ use crate::workspace::Workspace;
 /// Checks the base, then the base plus each of `named`, or plus each persona if there are none.
 pub fn check(request: &Request, workspace: &Workspace, named: &[String]) -> Result<Report> {
     workspace.snapshot.ensure_no_migration()?;
-    let overlays: Vec<Overlay> = named.iter().cloned().map(Overlay::Typed).collect();
+    let mut overlays: Vec<Overlay> = named.iter().cloned().map(Overlay::Typed).collect();
     for overlay in &overlays {
         workspace.require(overlay)?;
     }
-    let report = report_on(request, workspace, (!named.is_empty()).then_some(&overlays))?;
+    let mut report = report_on(request, workspace, (!named.is_empty()).then_some(&overlays))?;
+    if report.findings().next().is_some()
+        && let Some(shared) = personal::without_personal_roots(workspace)
+    {
+        overlays.retain(|overlay| shared.require(overlay).is_ok());
+        if let Ok(theirs) = report_on(request, &shared, (!named.is_empty()).then_some(&overlays)) {
+            report.mark_personal(&theirs);
+        }
+    }
     Ok(report)
 }
 

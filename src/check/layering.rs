@@ -11,7 +11,7 @@ use crate::diagnostic::wording::{listed, quoted};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::load::{Overlay, Stage, Step};
 use crate::merge::DropReason;
-use crate::source::Format;
+use crate::source::{Format, layout};
 use crate::workspace::Workspace;
 
 pub(super) fn retired_keys(steps: &[Step]) -> impl Iterator<Item = Diagnostic> {
@@ -29,8 +29,9 @@ pub(super) fn namesakes(
 ) -> impl Iterator<Item = Diagnostic> {
     let name = overlay.written();
     let paths = workspace.paths_of(overlay).unwrap_or_default();
-    // Each root's default is meant to be a layer of the base.
-    let in_roots = (paths.len() > 1 && name != "personas/default").then(|| {
+    // Each root's default is meant to be a layer of the base, and the private root is for additions.
+    let not_private = paths.iter().filter(|path| !Path::new(path).starts_with(layout::PRIVATE));
+    let in_roots = (not_private.count() > 1 && name != "personas/default").then(|| {
         Diagnostic::warning(
             Code::AmbiguousName,
             format!("{} has hits in several roots: {}", quoted(name), listed(&paths)),

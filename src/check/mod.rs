@@ -6,6 +6,7 @@ mod conditions;
 mod forgotten;
 mod github;
 mod layering;
+mod personal;
 mod report;
 mod similar_ids;
 mod subject;

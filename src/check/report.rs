@@ -1,5 +1,6 @@
 //! What `check` found, each finding once, with the personas that show it.
 
+use foldhash::HashSet;
 use indexmap::IndexMap;
 
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Identity};
@@ -10,6 +11,8 @@ pub struct Finding {
     pub personas: Vec<String>,
     /// The flags under which it first showed, if it takes any.
     pub flags: String,
+    /// Whether it goes away without the user and private roots.
+    pub is_personal: bool,
     /// How many of the prompts showed it.
     seen: usize,
     is_in_base: bool,
@@ -51,12 +54,29 @@ impl Report {
         self.allowed = before - self.findings.len();
     }
 
+    /// Marks each finding that the report on the `shared` files alone does not have.
+    pub(super) fn mark_personal(&mut self, shared: &Report) {
+        // A message may hold a count that personal text changes, so a place says more than it.
+        let key = |diagnostic: &Diagnostic| {
+            let (message, place) = diagnostic.identity();
+            (diagnostic.code, place.ok_or(message))
+        };
+        let known: HashSet<_> = shared.findings().map(|finding| key(&finding.diagnostic)).collect();
+        for Finding { diagnostic, is_personal, .. } in self.findings.values_mut() {
+            // A pipe or an argument is in no root.
+            let is_typed =
+                diagnostic.places.first().is_some_and(|place| place.origin.source.path.is_none());
+            *is_personal = !is_typed && !known.contains(&key(diagnostic));
+        }
+    }
+
     pub(super) fn add(&mut self, persona: Option<&str>, flags: &str, found: &Diagnostics) {
         for diagnostic in found.iter() {
             let finding = self.findings.entry(diagnostic.identity()).or_insert_with(|| Finding {
                 diagnostic: diagnostic.clone(),
                 personas: Vec::new(),
                 flags: flags.to_owned(),
+                is_personal: false,
                 seen: 0,
                 is_in_base: persona.is_none(),
             });

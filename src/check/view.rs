@@ -13,7 +13,12 @@ const PERSONAS_NAMED: usize = 4;
 impl Finding {
     /// The diagnostic, with how to see it again.
     pub fn explained(&self) -> Diagnostic {
-        let diagnostic = self.diagnostic.clone();
+        let mut diagnostic = self.diagnostic.clone();
+        if self.is_personal {
+            diagnostic = diagnostic.with_help(
+                "this comes from your own files, in the user or private root; --no-user leaves them out",
+            );
+        }
         if self.personas.is_empty() && self.flags.is_empty() {
             return diagnostic;
         }
@@ -43,6 +48,7 @@ impl Finding {
             "related": places.collect::<Vec<_>>(),
             "personas": self.personas,
             "flags": self.flags,
+            "personal": self.is_personal,
         })
     }
 }

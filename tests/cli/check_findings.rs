@@ -130,3 +130,15 @@ fn annotations_are_escaped_and_start_at_the_repository() {
         "`5%25 off`%0Aa,b:c/personas/p.toml:1: first here%0A",
     ]);
 }
+
+#[test]
+fn a_private_addition_is_fine_and_a_personal_finding_says_so() {
+    let twice = "assistant.system_prompts = ['x', 'x']";
+    let project = Project::with(&[("personas/a.md", "shared"), (".promptc/personas/a.md", "mine")]);
+    project.run("check --strict").succeeds();
+    project.write("../user/personas/mine.toml", twice);
+    project.run("check mine").warns(&["your own", "--no-user"]);
+    project.write("personas/ours.toml", twice);
+    let rows = project.run("check --format json").rows("/findings", &["/personas/0", "/personal"]);
+    assert_eq!(rows, ["personas/mine true", "personas/ours false"]);
+}
