@@ -25,6 +25,10 @@ pub(super) fn code(text: &str) -> String {
         } else {
             html.push(character);
         }
+        // A mail address is linked even when it is written in references, unless it is split.
+        if character == '@' {
+            html += "<!-- -->";
+        }
     }
     html + "</code>"
 }

@@ -89,7 +89,10 @@ fn texts_names_and_paths_stay_text() {
     for markup in ["@", "![", "<b>", "`", "://", "www."] {
         assert!(!outside.contains(markup), "{markup} in\n{outside}");
     }
-    assert!(outside.contains("<code>personas/&#64;everyone &#124; &#60;b&#62;"), "{outside}");
+    assert!(
+        outside.contains("<code>personas/&#64;<!-- -->everyone &#124; &#60;b&#62;"),
+        "{outside}"
+    );
     let mut rows = outside.lines().filter(|line| line.starts_with('|'));
     assert!(rows.all(|row| row.matches('|').count() == 5), "{outside}");
 }
