@@ -8,6 +8,7 @@ mod boundary;
 mod builtin;
 mod check;
 mod check_findings;
+mod ci_recipe;
 mod conversations;
 mod diff;
 mod docs;
