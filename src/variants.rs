@@ -1,5 +1,9 @@
 //! The variants of a prompt: every combination of the inputs' choices and `bool` values.
 
+use std::collections::BTreeSet;
+
+use indexmap::IndexSet;
+
 use crate::compose::runtime::{Given, VarFlag};
 use crate::config::{Input, InputType, Node, Settings, Value};
 use crate::diagnostic::wording::grouped;
@@ -9,6 +13,8 @@ use crate::origin::Source;
 
 pub struct Variant {
     pub flags: Vec<VarFlag>,
+    /// The value of each flag, as text.
+    words: Vec<String>,
     /// As it would be typed.
     pub shown: String,
 }
@@ -51,16 +57,13 @@ pub fn of(settings: &Settings, fixed: &[VarFlag], warnings: &mut Diagnostics) ->
             name: Source::argument("--var", name).whole(),
             given: Given::Value(value.clone()),
         };
-        let typed = |(name, value): (&str, &Node)| {
-            format!(
-                "--var {name}={}",
-                value
-                    .as_text()
-                    .map_or_else(|| value.to_json().to_string(), |text| text.to_string())
-            )
+        let word = |value: &Node| {
+            value.as_text().map_or_else(|| value.to_json().to_string(), |text| text.to_string())
         };
+        let typed = |(name, value): (&str, &Node)| format!("--var {name}={}", word(value));
         Variant {
             flags: chosen().map(flag).collect(),
+            words: chosen().map(|(_, value)| word(value)).collect(),
             shown: chosen().map(typed).collect::<Vec<_>>().join(" "),
         }
     };
@@ -75,4 +78,55 @@ pub fn values(input: &Input) -> Option<Vec<Node>> {
             .into()
     };
     input.choices.clone().or_else(|| (input.value_type() == Some(InputType::Bool)).then(both))
+}
+
+/// More alternatives than this are harder to read than a count.
+const ALTERNATIVES_NAMED: usize = 3;
+
+/// Names the `chosen` ones of `all` in few words, such as `lang=de, voice`. Empty if all are.
+pub fn name_some(all: &[Variant], chosen: &BTreeSet<usize>) -> String {
+    let Some(first) = all.first().filter(|_| chosen.len() < all.len()) else {
+        return String::new();
+    };
+    let inputs = 0..first.words.len();
+    let values_of = |input: usize| -> IndexSet<&str> {
+        all.iter().map(|variant| variant.words[input].as_str()).collect()
+    };
+    let values: Vec<_> = inputs.clone().map(values_of).collect();
+    let members = |allowed: &[Vec<&str>]| -> Vec<usize> {
+        let fits = |variant: &Variant| {
+            variant.words.iter().zip(allowed).all(|(word, words)| words.contains(&word.as_str()))
+        };
+        (0..all.len()).filter(|number| fits(&all[*number])).collect()
+    };
+
+    let (mut unnamed, mut alternatives) = (chosen.clone(), Vec::new());
+    while let Some(start) = unnamed.pop_first() {
+        if alternatives.len() == ALTERNATIVES_NAMED {
+            return format!("{} of {} variants", grouped(chosen.len()), grouped(all.len()));
+        }
+        // From one variant, allow each further value that lets in only chosen ones.
+        let mut allowed: Vec<Vec<&str>> =
+            all[start].words.iter().map(|word| vec![word.as_str()]).collect();
+        for input in inputs.clone() {
+            for value in values[input].iter().filter(|value| **value != all[start].words[input]) {
+                let kept = std::mem::replace(&mut allowed[input], vec![value]);
+                let is_safe = members(&allowed).iter().all(|number| chosen.contains(number));
+                allowed[input] = kept;
+                allowed[input].extend(is_safe.then_some(value));
+            }
+        }
+        for number in members(&allowed) {
+            unnamed.remove(&number);
+        }
+        let narrowed = inputs.clone().filter(|input| allowed[*input].len() < values[*input].len());
+        let parts = narrowed.map(|input| (first.flags[input].variable(), &allowed[input]));
+        let parts = parts.map(|(name, some)| match some[..] {
+            ["true"] => name.to_owned(),
+            ["false"] => format!("not {name}"),
+            _ => format!("{name}={}", some.join("|")),
+        });
+        alternatives.push(parts.collect::<Vec<_>>().join(", "));
+    }
+    alternatives.join("; or ")
 }

@@ -111,7 +111,6 @@ impl Workspace {
 
     /// At a revision: the name of each file or submodule that git could not give, and the reason.
     /// Only what has been needed is known, so ask after the last compile.
-    #[allow(dead_code)]
     pub(crate) fn not_compared(&self) -> Vec<(String, String)> {
         let all = self.snapshot.revision.iter().flat_map(|revision| revision.uncompared());
         all.map(|(path, reason)| (self.files().show(&path), reason)).collect()

@@ -1,16 +1,25 @@
 //! `promptc diff`.
 
+use std::time::Duration;
+
 use clap::{Args, ValueEnum};
+use indexmap::IndexSet;
+use indicatif::{ProgressBar, ProgressFinish};
 
 use super::flags::Compose;
 use super::{Console, Outcome, Status};
-use crate::compose::Tokenizer;
+use crate::compose::{Mode, Tokenizer, example_note};
+use crate::diagnostic::wording::counted;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
-use crate::diff::{Differ, Presence, RevisionPair, Subject, ViewOptions, WorkspaceDiff, patch};
+use crate::diff::{Differ, Presence, Reviewer, RevisionPair, Subject, ViewOptions, patch};
 use crate::load::Overlay;
 use crate::output::json;
 use crate::request::Request;
+use crate::text::Text;
 use crate::workspace::Workspace;
+
+/// A shorter run is over before a bar could be read.
+const BAR_AFTER: Duration = Duration::from_millis(300);
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -62,41 +71,35 @@ impl Diff {
     pub fn run(self, console: &Console) -> Outcome {
         let (request, workspace) = self.compose.open(&[])?;
         let options = ViewOptions { look: console.look(), stat: self.stat };
-        let subject = match (&self.rev, &self.overlays[..]) {
-            (None, _) => self.two_stacks(&request, &workspace)?,
-            (Some(revision), [] | [_]) => {
-                let pair = RevisionPair::open(revision, request, workspace)?;
-                match self.overlays.first() {
-                    Some(name) => pair.subject(name, Some(Overlay::Typed(name.clone())))?,
-                    None => return self.show_all(&pair.compare_all()?, options, console),
-                }
-            }
-            (Some(_), _) => {
+        if let Some(revision) = &self.rev {
+            if self.overlays.len() > 1 {
                 let error = Diagnostic::error(
                     Code::Usage,
                     "--rev compares one overlay with itself, and two were given",
                 );
                 return Err(error.with_help("put the others under it with --cfg").into());
             }
-        };
-        let compared =
-            [&subject.left, &subject.right].into_iter().skip(usize::from(self.rev.is_some()));
-        console.report(&Diagnostics::across(compared.map(|prompt| &prompt.warnings)));
+            return self.review(
+                &RevisionPair::open(revision, request, workspace)?,
+                options,
+                console,
+            );
+        }
+        let subject = self.two_stacks(request, &workspace)?;
+        let both = [&subject.left, &subject.right];
+        console.report(&Diagnostics::across(both.into_iter().map(|prompt| &prompt.warnings)));
+        note_examples(both.iter().flat_map(|prompt| prompt.examples.clone()).collect(), console);
+        let comparison = subject.compare();
         match self.format {
-            Format::Text => console.print(&subject.compare().view(options))?,
+            Format::Text => console.print(&comparison.view(options))?,
             Format::Json => console.print(&json::document(&subject))?,
             Format::Markdown => {
-                let name =
-                    if self.rev.is_some() { subject.name.clone() } else { self.stacks_name() };
-                let review = subject.compare().review(name, Tokenizer::load()?);
+                let review = comparison.review(self.stacks_name(), Tokenizer::load()?);
                 console.print(&review.markdown(self.stat))?;
             }
-            Format::Patch => {
-                let (left, right) = (subject.left.printed(), subject.right.printed());
-                console.print_patch(&patch(&Differ::new(), ("left", "right"), left, right))?;
-            }
+            Format::Patch => console.print_patch(&self.patch_of(&subject, &Differ::new()))?,
         }
-        Ok(Status::found_if(!subject.is_equal()))
+        Ok(Status::found_if(!comparison.is_equal()))
     }
 
     /// The overlays of the left side, and of the right.
@@ -115,39 +118,102 @@ impl Diff {
         format!("{} → {}", name(left), name(right))
     }
 
-    fn two_stacks(&self, request: &Request, workspace: &Workspace) -> Result<Subject, Diagnostics> {
+    fn two_stacks(
+        &self,
+        mut request: Request,
+        workspace: &Workspace,
+    ) -> Result<Subject, Diagnostics> {
         let (left, right) = self.stacks();
-        let side = |overlays: &[String]| {
-            workspace
-                .compile(&request.with(overlays.iter().cloned().map(Overlay::Typed)))
-                .into_result()
+        let both = |request: &Request| {
+            [left, right].map(|overlays| {
+                let overlays = overlays.iter().cloned().map(Overlay::Typed);
+                workspace.compile(&request.with(overlays)).into_result()
+            })
         };
-        match (side(left), side(right)) {
-            (Ok(left), Ok(right)) => {
+        // Real values come first, so that an input which may be left out stays out, as in `render`.
+        let mut sides = both(&request);
+        let lacks_input =
+            |errors: &Diagnostics| errors.iter().any(|one| one.code == Code::MissingInput);
+        if sides.iter().any(|side| side.as_ref().is_err_and(lacks_input)) {
+            request.runtime.mode = Mode::Illustrated;
+            sides = both(&request);
+        }
+        match sides {
+            [Ok(left), Ok(right)] => {
                 Ok(Subject { name: String::new(), presence: Presence::Both, left, right })
             }
-            (left, right) => Err([left.err(), right.err()]
-                .iter()
-                .flatten()
-                .flat_map(Diagnostics::iter)
-                .cloned()
-                .collect()),
+            sides => {
+                let errors = sides.iter().filter_map(|side| side.as_ref().err());
+                Err(errors.flat_map(Diagnostics::iter).cloned().collect())
+            }
         }
     }
 
-    fn show_all(&self, all: &WorkspaceDiff, options: ViewOptions, console: &Console) -> Outcome {
-        let existing = all.personas.iter().filter(|subject| subject.presence != Presence::Deleted);
-        console.report(&Diagnostics::across(
-            existing.chain([&all.base]).map(|subject| &subject.right.warnings),
-        ));
-        match self.format {
-            Format::Text => console.print(&all.view(options))?,
-            Format::Json => console.print(&all.json())?,
-            Format::Markdown => {
-                console.print(&all.review(Tokenizer::load()?).markdown(self.stat))?
+    fn review(&self, pair: &RevisionPair<'_>, options: ViewOptions, console: &Console) -> Outcome {
+        let subjects = match self.overlays.first() {
+            Some(name) => vec![(name.clone(), Some(Overlay::Typed(name.clone())))],
+            None => pair.subjects()?,
+        };
+        // It draws on standard error, and only if that is a terminal.
+        let bar = ProgressBar::new(subjects.len() as u64).with_finish(ProgressFinish::AndClear);
+        let (is_patch, differ) = (matches!(self.format, Format::Patch), Differ::new());
+        let mut reviewer = Reviewer::new(pair, !is_patch);
+        let (mut patches, mut documents) = (String::new(), Vec::new());
+        for (done, (name, overlay)) in (1..).zip(subjects) {
+            let mut of_variants = String::new();
+            let subject = reviewer.add(&name, overlay, |variant| {
+                of_variants.extend(is_patch.then(|| patch_named_after(variant, &differ)));
+            })?;
+            match self.format {
+                Format::Patch => patches.extend([self.patch_of(&subject, &differ), of_variants]),
+                Format::Json => documents.push(serde_json::json!(subject)),
+                _ => {}
             }
-            Format::Patch => console.print_patch(&all.patch())?,
+            if bar.elapsed() >= BAR_AFTER {
+                bar.set_position(done);
+            }
         }
-        Ok(Status::found_if(!all.is_equal()))
+        if self.overlays.is_empty() {
+            reviewer.add_other_overlays()?;
+        }
+        drop(bar);
+
+        console.report(&Diagnostics::across(reviewer.warnings.iter()));
+        note_examples(reviewer.examples.clone(), console);
+        let review = reviewer.finish();
+        match self.format {
+            Format::Text => console.print(&review.view(options))?,
+            Format::Markdown => console.print(&review.markdown(self.stat))?,
+            Format::Json => console.print(&review.json(documents, !self.overlays.is_empty()))?,
+            Format::Patch => {
+                console.print_patch(&patches)?;
+                let others = review.source_changes.len()
+                    + review.setting_changes.len()
+                    + review.not_compared.len();
+                if others > 0 {
+                    let others = counted(others, "further difference");
+                    console.note(&format!("A patch cannot show {others}; leave out --format."));
+                }
+            }
+        }
+        Ok(Status::found_if(!review.is_equal()))
+    }
+
+    fn patch_of(&self, subject: &Subject, differ: &Differ) -> String {
+        if self.rev.is_some() && self.overlays.is_empty() {
+            return patch_named_after(subject, differ);
+        }
+        patch(differ, ("left", "right"), subject.left.printed(), subject.right.printed())
+    }
+}
+
+fn patch_named_after(subject: &Subject, differ: &Differ) -> String {
+    let (from, to) = (format!("a/{}", subject.name), format!("b/{}", subject.name));
+    patch(differ, (&from, &to), subject.left.printed(), subject.right.printed())
+}
+
+fn note_examples(inputs: IndexSet<Text>, console: &Console) {
+    if let Some(note) = example_note(&Vec::from_iter(inputs)) {
+        console.note(&note);
     }
 }

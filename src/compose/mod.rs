@@ -18,7 +18,7 @@ pub use absence::{Absence, Reason};
 pub use block::Block;
 pub use draft::Draft;
 pub use examples::example_note;
-pub use order::LEADING_POSITION;
+pub use order::{LEADING_POSITION, arrange};
 pub use prompt::Prompt;
 pub use prompt_entry::PromptEntry;
 pub use runtime::{Mode, Runtime};

@@ -8,7 +8,7 @@ pub const LEADING_POSITION: i64 = -1_000_000;
 
 /// The live slots in prompt order, each with whether it leads: while the retired key holds any entry,
 /// plain text comes first whatever the positions.
-pub(super) fn arrange(slots: &[Slot]) -> Vec<(usize, bool)> {
+pub fn arrange(slots: &[Slot]) -> Vec<(usize, bool)> {
     let live = || slots.iter().enumerate().filter(|(_, slot)| slot.is_live());
     let has_sections = live().any(|(_, slot)| slot.list == List::Sections);
     let mut keys: Vec<_> = live()

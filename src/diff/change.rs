@@ -1,8 +1,11 @@
 //! What happened to one entry.
 
+use serde::Serialize;
+
 use crate::compose::{Block, Prompt};
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Kind {
     Added,
     Removed,
@@ -52,5 +55,26 @@ impl<'a> Change<'a> {
 
     pub fn name(&self) -> String {
         self.latest().map(|side| side.block.name()).unwrap_or_default()
+    }
+
+    /// Where it was and where it is, or one place if they are the same.
+    pub fn places(&self) -> Vec<String> {
+        let sides = self.left.iter().chain(&self.right);
+        let mut places: Vec<_> = sides.map(|side| side.block.entry.origin.to_string()).collect();
+        places.dedup();
+        places
+    }
+
+    /// What its texts do not show: a move, or a new separator.
+    pub fn note(&self) -> Option<String> {
+        let (old, new) = self.left.zip(self.right)?;
+        let place = |side: Side<'_>| {
+            format!("entry {} (position {})", side.index + 1, side.block.entry.position())
+        };
+        if self.moved {
+            return Some(format!("from {} to {}", place(old), place(new)));
+        }
+        let (before, after) = (old.block.separator.name(), new.block.separator.name());
+        (old.text == new.text).then(|| format!("the separator before it: {before} → {after}"))
     }
 }

@@ -31,7 +31,7 @@ impl<'a> Comparison<'a> {
     }
 }
 
-fn changes<'a>(left: &[Side<'a>], right: &[Side<'a>]) -> Vec<Change<'a>> {
+pub(super) fn changes<'a>(left: &[Side<'a>], right: &[Side<'a>]) -> Vec<Change<'a>> {
     let pairs = pairing::pair(left, right);
     let stays = moves::staying(left, right, &pairs.left_of);
     let removed = |range: std::ops::Range<usize>| {

@@ -1,8 +1,9 @@
 //! A comparison, for tools.
 
 use serde::{Serialize, Serializer};
+use serde_json::{Value as Json, json};
 
-use super::{Comparison, Presence, Side, Subject, WorkspaceDiff};
+use super::{Comparison, Presence, Review, Side, Subject};
 use crate::output::json::{Rendered, VERSION, document};
 
 #[derive(Serialize)]
@@ -48,29 +49,29 @@ impl Serialize for Subject {
             Presence::Deleted => Some("deleted"),
             Presence::Repaired => Some("repaired"),
         };
-        Whole { persona, equal: self.is_equal(), ..whole(&self.compare()) }.serialize(serializer)
+        Whole { persona, ..whole(&self.compare()) }.serialize(serializer)
     }
 }
 
-impl WorkspaceDiff {
-    pub fn json(&self) -> String {
-        #[derive(Serialize)]
-        struct All<'a> {
-            version: u32,
-            equal: bool,
-            base: &'a Subject,
-            #[serde(serialize_with = "by_name")]
-            personas: &'a [Subject],
+impl Review {
+    /// `subjects` has the JSON of each row's `Subject`. One overlay's stands at the top.
+    pub fn json(&self, mut subjects: Vec<Json>, is_of_one_overlay: bool) -> String {
+        for (subject, row) in subjects.iter_mut().zip(&self.rows) {
+            subject["equal"] = row.is_equal.into();
         }
-        document(&All {
-            version: VERSION,
-            equal: self.is_equal(),
-            base: &self.base,
-            personas: &self.personas,
-        })
+        let mut subjects = subjects.into_iter();
+        let mut all = subjects.next().unwrap_or_default();
+        if !is_of_one_overlay {
+            let names = self.rows.iter().skip(1).map(|row| &row.name);
+            let personas: Json = names.zip(subjects).collect();
+            all = json!({ "version": VERSION, "equal": null, "base": all });
+            all["personas"] = personas;
+        }
+        all["equal"] = self.is_equal().into();
+        all["edits"] = json!(self.changes);
+        all["source_edits"] = json!(self.source_changes);
+        all["settings"] = json!(self.setting_changes);
+        all["not_compared"] = json!(self.not_compared);
+        document(&all)
     }
-}
-
-fn by_name<S: Serializer>(subjects: &&[Subject], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(subjects.iter().map(|subject| (&subject.name, subject)))
 }

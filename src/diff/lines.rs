@@ -30,6 +30,14 @@ impl Differ {
         capture_diff_slices_deadline(Algorithm::Myers, old, new, Some(self.0))
     }
 
+    /// The words that went and came, without those around them.
+    pub(super) fn changed_words(&self, old: &str, new: &str) -> Vec<(String, String)> {
+        let (old, new) = (words(old), words(new));
+        let operations = self.operations(&old, &new);
+        let changed = operations.iter().filter(|operation| operation.tag() != DiffTag::Equal);
+        changed.map(|one| (old[one.old_range()].concat(), new[one.new_range()].concat())).collect()
+    }
+
     /// The changed lines, with a little context.
     pub fn write(&self, page: &mut Page, old: &str, new: &str) {
         let (old, new): (Vec<_>, Vec<_>) = (old.split('\n').collect(), new.split('\n').collect());

@@ -2,24 +2,31 @@
 
 mod change;
 mod comparison;
+mod definition;
+mod findings;
 mod json;
 mod lines;
 mod markdown;
 mod markdown_text;
 mod moves;
 mod pairing;
-#[allow(dead_code)]
 mod review;
+mod review_view;
+mod reviewer;
 mod revision_pair;
+mod sightings;
 mod similarity;
+mod subject;
 mod two_prompts;
+mod values;
 mod view;
-mod workspace_diff;
+mod written;
 
 pub use change::{Change, Kind, Side};
 pub use comparison::Comparison;
 pub use lines::{Differ, patch};
-pub use review::Presence;
+pub use review::{Edit, Presence, Reach, Review, SettingChange, TokenRange};
+pub use reviewer::Reviewer;
 pub use revision_pair::RevisionPair;
+pub use subject::Subject;
 pub use view::ViewOptions;
-pub use workspace_diff::{Subject, WorkspaceDiff};

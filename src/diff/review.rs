@@ -1,8 +1,9 @@
 //! What a review of a revision found, as plain data. Each view is written from this alone.
 
 use indexmap::IndexMap;
+use serde::Serialize;
 
-use super::Kind;
+use super::{Change, Kind};
 use crate::diagnostic::wording::{counted, grouped};
 
 #[derive(Default)]
@@ -17,6 +18,7 @@ pub struct Review {
     pub rows: Vec<Row>,
 }
 
+#[derive(Clone, Serialize)]
 pub struct Edit {
     pub kind: Kind,
     pub name: String,
@@ -33,6 +35,7 @@ pub struct Edit {
 }
 
 /// A change that alters no text by itself, such as `locked` or the budget.
+#[derive(Serialize)]
 pub struct SettingChange {
     /// Such as `safety: locked`, `token_budget` or `inputs.lang.choices`.
     pub name: String,
@@ -43,11 +46,13 @@ pub struct SettingChange {
     pub reach: Vec<Reach>,
 }
 
+#[derive(Serialize)]
 pub struct NotCompared {
     pub name: String,
     pub reason: String,
 }
 
+#[derive(Clone, Serialize)]
 pub struct Reach {
     /// The name of a row, or of an overlay that no persona reaches.
     pub subject: String,
@@ -56,7 +61,7 @@ pub struct Reach {
 }
 
 /// The least and the most tokens that a change adds to one prompt.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 pub struct TokenRange {
     pub least: i64,
     pub most: i64,
@@ -118,6 +123,15 @@ impl Review {
                 &format!("{joint}{affected} of {} affected", counted(self.personas(), "persona"));
         }
         totals
+    }
+}
+
+impl Edit {
+    /// With no reach yet.
+    pub fn of(change: &Change<'_>) -> Self {
+        let [old, new] = [change.left, change.right].map(|side| Some(side?.text.to_owned()));
+        let (name, places, notes) = (change.name(), change.places(), Vec::from_iter(change.note()));
+        Edit { kind: change.kind, name, places, old, new, notes, reach: Vec::new(), tokens: None }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Presence, Subject, WorkspaceDiff};
+use super::{Presence, Subject};
 use crate::compose::{Mode, Prompt};
 use crate::diagnostic::{Diagnostics, Result};
 use crate::load::Overlay;
@@ -11,9 +11,9 @@ use crate::workspace::Workspace;
 
 pub struct RevisionPair<'a> {
     revision: &'a str,
-    request: Request,
-    then: Workspace,
-    now: Workspace,
+    pub(super) request: Request,
+    pub(super) then: Workspace,
+    pub(super) now: Workspace,
 }
 
 impl<'a> RevisionPair<'a> {
@@ -24,18 +24,20 @@ impl<'a> RevisionPair<'a> {
         Ok(RevisionPair { revision, request, then, now })
     }
 
-    pub fn compare_all(&self) -> Result<WorkspaceDiff, Diagnostics> {
+    /// What a review of the whole workspace compares: the base, and each persona of either time.
+    pub fn subjects(&self) -> Result<Vec<(String, Option<Overlay>)>> {
         let names: BTreeSet<String> =
             self.then.personas()?.into_iter().chain(self.now.personas()?).collect();
-        let personas =
-            names.iter().map(|name| self.subject(name, Some(Overlay::Name(name.clone()))));
-        Ok(WorkspaceDiff {
-            base: self.subject("base", None)?,
-            personas: personas.collect::<Result<_, _>>()?,
-        })
+        let personas = names.into_iter().map(|name| (name.clone(), Some(Overlay::Name(name))));
+        Ok(std::iter::once(("base".to_owned(), None)).chain(personas).collect())
     }
 
-    pub fn subject(&self, name: &str, overlay: Option<Overlay>) -> Result<Subject, Diagnostics> {
+    /// Its prompts when no variant is chosen.
+    pub(super) fn subject(
+        &self,
+        name: &str,
+        overlay: Option<Overlay>,
+    ) -> Result<Subject, Diagnostics> {
         let lacks = |workspace: &Workspace| {
             overlay
                 .as_ref()

@@ -32,9 +32,13 @@ impl Comparison<'_> {
             if !options.stat {
                 page.gap();
             }
-            change.write_heading(&mut page);
+            write_heading(&mut page, change.kind, &change.name(), &change.places());
             if !options.stat {
-                change.write_body(&mut page, &differ);
+                if let Some(note) = change.note() {
+                    page.line(style::ACCENT, &format!("    {note}"));
+                }
+                let [old, new] = [change.left, change.right].map(|side| Some(side?.text));
+                write_texts(&mut page, &differ, old, new);
             }
         }
         let (before, after) = (self.left.text().len(), self.right.text().len());
@@ -63,7 +67,7 @@ impl Comparison<'_> {
 }
 
 /// `2 added, 1 moved`.
-pub(super) fn tally<'a>(changes: impl Iterator<Item = &'a Change<'a>> + Clone) -> String {
+fn tally<'a>(changes: impl Iterator<Item = &'a Change<'a>> + Clone) -> String {
     let counts =
         [Kind::Added, Kind::Removed, Kind::Changed, Kind::Moved].into_iter().filter_map(|kind| {
             let count = changes.clone().filter(|change| change.kind == kind).count();
@@ -72,42 +76,17 @@ pub(super) fn tally<'a>(changes: impl Iterator<Item = &'a Change<'a>> + Clone) -
     counts.collect::<Vec<_>>().join(", ")
 }
 
-impl Change<'_> {
-    pub fn write_heading(&self, page: &mut Page) {
-        let (sign, look) = self.kind.sign();
-        let mut places: Vec<String> = [self.left, self.right]
-            .iter()
-            .flatten()
-            .map(|side| side.block.entry.origin.to_string())
-            .collect();
-        places.dedup();
-        page.put(look.bold(), &format!("{sign} {:<8}", self.kind.name()))
-            .name(style::STRONG, &self.name());
-        page.plain("  ").name(style::FAINT, &places.join(" → ")).end_line();
-    }
+pub(super) fn write_heading(page: &mut Page, kind: Kind, name: &str, places: &[String]) {
+    let (sign, look) = kind.sign();
+    page.put(look.bold(), &format!("{sign} {:<8}", kind.name())).name(style::STRONG, name);
+    page.plain("  ").name(style::FAINT, &places.join(" → ")).end_line();
+}
 
-    pub(super) fn write_body(&self, page: &mut Page, differ: &Differ) {
-        match (self.left, self.right) {
-            (Some(old), Some(new)) => {
-                let place = |side: super::Side<'_>| {
-                    format!("entry {} (position {})", side.index + 1, side.block.entry.position())
-                };
-                if self.moved {
-                    page.line(style::ACCENT, &format!("    from {} to {}", place(old), place(new)));
-                }
-                if old.text != new.text {
-                    differ.write(page, old.text, new.text);
-                } else if !self.moved {
-                    let (before, after) = (old.block.separator.name(), new.block.separator.name());
-                    page.line(
-                        style::CHANGED,
-                        &format!("    the separator before it: {before} → {after}"),
-                    );
-                }
-            }
-            (Some(old), None) => write_marked(page, '-', style::REMOVED, [(false, old.text)]),
-            (None, Some(new)) => write_marked(page, '+', style::ADDED, [(false, new.text)]),
-            (None, None) => {}
-        }
+pub(super) fn write_texts(page: &mut Page, differ: &Differ, old: Option<&str>, new: Option<&str>) {
+    match (old, new) {
+        (Some(old), Some(new)) if old != new => differ.write(page, old, new),
+        (Some(old), None) => write_marked(page, '-', style::REMOVED, [(false, old)]),
+        (None, Some(new)) => write_marked(page, '+', style::ADDED, [(false, new)]),
+        _ => {}
     }
 }

@@ -32,6 +32,7 @@ mod output_file;
 mod passed_over;
 mod properties;
 mod protection;
+mod review;
 mod revisions;
 mod runtime;
 mod schema;

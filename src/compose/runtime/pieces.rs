@@ -1,0 +1,66 @@
+//! A template without its comments and its spacing, to tell an edit from a new layout.
+
+use minijinja::machinery::{Token, tokenize};
+
+use super::environment;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Piece {
+    Text(String),
+    Tag {
+        /// One spelling for each meaning. It is for comparing, not for showing.
+        code: String,
+        /// Its variables, functions, fields and keywords.
+        names: Vec<String>,
+        /// Whether it can decide which text is written.
+        branches: bool,
+    },
+}
+
+pub fn pieces_of(template: &str) -> Vec<Piece> {
+    let mut pieces = Vec::new();
+    for token in tokenize(template, false, environment::syntax()) {
+        let Ok((token, _)) = token else { return vec![Piece::Text(template.to_owned())] };
+        match (token, pieces.last_mut()) {
+            (Token::TemplateData(more), Some(Piece::Text(text))) => *text += more,
+            (Token::TemplateData(""), _) => {}
+            (Token::TemplateData(text), _) => pieces.push(Piece::Text(text.to_owned())),
+            (start @ (Token::BlockStart | Token::VariableStart), _) => {
+                let branches = matches!(start, Token::BlockStart);
+                pieces.push(Piece::Tag { code: String::new(), names: Vec::new(), branches });
+            }
+            (Token::Ident(name), Some(Piece::Tag { code, names, branches })) => {
+                code.extend([name, " "]);
+                names.push(name.to_owned());
+                *branches |= ["if", "and", "or"].contains(&name);
+            }
+            (Token::Str(text), Some(Piece::Tag { code, .. })) => *code += &format!("{text:?} "),
+            (Token::String(text), Some(Piece::Tag { code, .. })) => *code += &format!("{text:?} "),
+            (other, Some(Piece::Tag { code, .. })) => *code += &format!("{other:?} "),
+            _ => {}
+        }
+    }
+    pieces
+}
+
+/// A `when`, as the one tag that it would be in a template.
+pub fn pieces_of_condition(condition: &str) -> Vec<Piece> {
+    pieces_of(&format!("{{% if {condition} %}}"))
+}
+
+impl Piece {
+    pub fn names(&self) -> &[String] {
+        match self {
+            Piece::Text(_) => &[],
+            Piece::Tag { names, .. } => names,
+        }
+    }
+
+    /// Whether trying every value of `inputs` takes each of its branches that can be taken.
+    pub fn is_decided_by(&self, inputs: &[String]) -> bool {
+        const KEYWORDS: [&str; 10] =
+            ["if", "elif", "else", "endif", "and", "or", "not", "in", "true", "false"];
+        let is_known = |name: &String| inputs.contains(name) || KEYWORDS.contains(&name.as_str());
+        !matches!(self, Piece::Tag { branches: true, .. }) || self.names().iter().all(is_known)
+    }
+}

@@ -1,0 +1,113 @@
+//! A subject as its files state it, with nothing evaluated: all that any of its prompts can come from.
+
+use std::sync::Arc;
+
+use super::Side;
+use super::values::{Values, data_of};
+use crate::compile::{Outline, outline};
+use crate::compose::runtime::{Piece, pieces_of, pieces_of_condition};
+use crate::compose::{Block, arrange};
+use crate::config::{Body, Entry, Separator, Settings};
+use crate::diagnostic::{Diagnostics, Result};
+use crate::load::{Session, Stage};
+use crate::merge::{Merged, SeparatorRule, merge};
+use crate::origin::Source;
+use crate::request::Request;
+use crate::text::Text;
+use crate::workspace::Workspace;
+
+#[derive(Default)]
+pub(super) struct Definition {
+    /// In prompt order, whatever their conditions. A template's `content` is not expanded.
+    pub blocks: Vec<Block>,
+    /// Each block with its tag or title.
+    texts: Vec<String>,
+    /// By slot, whether the base gave it its text.
+    pub is_from_base: Vec<bool>,
+    pub settings: Settings,
+    pub data: Values,
+    pub files: Vec<Arc<Source>>,
+}
+
+impl Definition {
+    pub fn of(workspace: &Workspace, request: &Request) -> Result<Self, Diagnostics> {
+        let session = Session::new(&workspace.snapshot);
+        let Outline { steps, settings, mut diagnostics } = outline(request, &session);
+        diagnostics.stop_on_error()?;
+        let Merged { slots, .. } = merge(&steps, &request.without, &mut diagnostics);
+        diagnostics.stop_on_error()?;
+
+        let mut blocks: Vec<Block> = Vec::new();
+        for (slot, leads) in arrange(&slots) {
+            let entry = Arc::clone(&slots[slot].entry);
+            let content = written(&entry, &session);
+            if content.is_blank() {
+                continue;
+            }
+            let separator = blocks.last().map_or(Separator::Paragraph, |last| {
+                SeparatorRule::between(slots[last.slot].separator, slots[slot].separator)
+            });
+            let (range, uses_clock) = (0..0, false);
+            blocks.push(Block { entry, slot, content, range, separator, leads, uses_clock });
+        }
+        let stages = slots.iter().map(|slot| steps[slot.text_step].stage);
+        Ok(Definition {
+            texts: blocks.iter().map(Block::written_out).collect(),
+            is_from_base: stages.map(|stage| stage == Stage::Base).collect(),
+            data: data_of(&settings, &blocks, &request.runtime, &session),
+            files: session.into_files_read(),
+            blocks,
+            settings,
+        })
+    }
+
+    pub fn sides(&self) -> Vec<Side<'_>> {
+        let both = self.blocks.iter().zip(&self.texts).enumerate();
+        both.map(|(index, (block, text))| Side { block, text, index }).collect()
+    }
+
+    /// If so, no prompt of one can differ from the other's.
+    pub fn has_same_files_as(&self, other: &Definition) -> bool {
+        let is_same = |(one, other): (&Arc<Source>, &Arc<Source>)| {
+            one.name == other.name && one.text == other.text
+        };
+        self.files.len() == other.files.len()
+            && self.files.iter().zip(&other.files).all(is_same)
+            && self.data == other.data
+    }
+}
+
+/// A file that cannot be read is no error here, as its condition may never hold.
+fn written(entry: &Entry, session: &Session<'_>) -> Text {
+    let own = match &entry.fields.body {
+        None => Text::default(),
+        Some(Body::Content(content)) => content.value.clone(),
+        Some(Body::File(path)) => match session.include(path) {
+            Ok(Some(source)) => source.text.clone(),
+            Ok(None) if entry.fields.optional == Some(true) => Text::default(),
+            _ => format!("({} cannot be read)", path.value).into(),
+        },
+    };
+    match &entry.fields.generated {
+        Some(wanted) if own.is_blank() => format!("(generated: {})", wanted.name).into(),
+        _ => own,
+    }
+}
+
+/// Text that is no template is one piece.
+pub(super) fn pieces(block: &Block) -> Vec<Piece> {
+    match block.entry.is_template() {
+        true => pieces_of(&block.content),
+        false => vec![Piece::Text(block.content.to_string())],
+    }
+}
+
+/// Every name in a block's template and condition, and that of its generator.
+pub(super) fn names_in(block: &Block) -> Vec<String> {
+    let mut all = block.entry.when().map(|when| pieces_of_condition(when)).unwrap_or_default();
+    if block.entry.is_template() {
+        all.extend(pieces(block));
+    }
+    let generator = block.entry.fields.generated.iter().map(|wanted| wanted.name.to_string());
+    all.iter().flat_map(Piece::names).cloned().chain(generator).collect()
+}

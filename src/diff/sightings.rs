@@ -1,0 +1,175 @@
+//! Compiling a subject's variants on both sides, and keeping only what changed in them.
+
+use std::collections::BTreeSet;
+
+use indexmap::IndexMap;
+use serde_json::json;
+
+use super::definition::Definition;
+use super::{Edit, Kind, Presence, Subject};
+use crate::compose::{Mode, Prompt};
+use crate::config::Node;
+use crate::diagnostic::Diagnostics;
+use crate::load::{Overlay, Stage};
+use crate::request::Request;
+use crate::text::Text;
+use crate::variants::{self, Variant};
+use crate::workspace::Workspace;
+
+/// A kind of change, with the slot and the text on each side.
+type Identity = (Kind, [Option<usize>; 2], [Option<String>; 2]);
+
+/// One change of one entry, as some of a subject's variants show it.
+pub(super) struct Sighting {
+    pub edit: Edit,
+    pub moved: bool,
+    /// On the left and on the right.
+    pub slots: [Option<usize>; 2],
+    pub contents: [Option<Text>; 2],
+    /// Empty if it shows only when no variant is chosen.
+    pub variants: BTreeSet<usize>,
+}
+
+#[derive(Default)]
+pub(super) struct Sightings {
+    pub all: IndexMap<Identity, Sighting>,
+    pub variants: Vec<Variant>,
+    /// For each pair of prompts that differ: its variant, and its changes as indices into `all`.
+    pub differing: Vec<(Option<usize>, Vec<usize>)>,
+    /// By reason, the variants that have a prompt on one side only.
+    pub failures: IndexMap<String, BTreeSet<usize>>,
+    /// The inputs of which every combination was compared.
+    pub exhausted: Vec<String>,
+}
+
+/// The two sides of a subject: the revision, then the working tree.
+pub(super) struct Sides<'a> {
+    pub name: &'a str,
+    pub presence: Presence,
+    pub workspaces: [&'a Workspace; 2],
+    pub definitions: [&'a Definition; 2],
+}
+
+impl Sightings {
+    /// Returns whether the pair shows a change that none did before it.
+    pub fn note(&mut self, subject: &Subject, variant: Option<usize>) -> bool {
+        let (known, mut indices) = (self.all.len(), Vec::new());
+        let comparison = subject.compare();
+        let prompt =
+            if subject.presence == Presence::Deleted { &subject.left } else { &subject.right };
+        for change in &comparison.changes {
+            // For a persona that is new or gone, the base's entries are not its changes.
+            let is_base = |side: super::Side<'_>| prompt.step_of(side.block).stage == Stage::Base;
+            if subject.presence != Presence::Both && change.latest().is_some_and(is_base) {
+                continue;
+            }
+            let sides = [change.left, change.right];
+            let slots = sides.map(|side| Some(side?.block.slot));
+            let texts = sides.map(|side| Some(side?.text.to_owned()));
+            let place = self.all.entry((change.kind, slots, texts));
+            indices.push(place.index());
+            let sighting = place.or_insert_with(|| Sighting {
+                edit: Edit::of(change),
+                moved: change.moved,
+                slots,
+                contents: sides.map(|side| Some(side?.block.content.clone())),
+                variants: BTreeSet::new(),
+            });
+            sighting.variants.extend(variant);
+        }
+        if !comparison.is_equal() {
+            self.differing.push((variant, indices));
+        }
+        self.all.len() > known
+    }
+
+    /// Tries what `check` tries. `on_new` is given each pair that shows something new.
+    pub fn try_variants(
+        &mut self,
+        sides: &Sides<'_>,
+        request: &Request,
+        warnings: &mut Diagnostics,
+        mut on_new: impl FnMut(&Subject),
+    ) {
+        let latest = sides.definitions[usize::from(sides.presence != Presence::Deleted)];
+        let mut excess = Diagnostics::default();
+        let all = variants::of(&latest.settings, &request.runtime.vars, &mut excess);
+        let mut is_complete = excess.iter().next().is_none();
+        warnings.add_all(&excess);
+
+        let mut requests = [request.with(new_choices(sides.definitions)), request.clone()];
+        // The budget is compared as a setting, and holding each variant to it is `check`'s work.
+        for request in &mut requests {
+            request.runtime.max_tokens = Some(usize::MAX);
+        }
+        let has_examples = sides.definitions.iter().any(|side| has_second_path(side));
+        for mode in [Mode::Sampled, Mode::Examples].into_iter().take(1 + usize::from(has_examples))
+        {
+            for (number, variant) in all.iter().enumerate() {
+                let compile = |side: usize, is_there: bool| {
+                    if !is_there {
+                        return Ok(Prompt::default());
+                    }
+                    let mut request = requests[side].clone();
+                    request.runtime.mode = mode;
+                    request.runtime.vars.splice(0..0, variant.flags.iter().cloned());
+                    sides.workspaces[side].compile(&request).into_result()
+                };
+                let was_there = matches!(sides.presence, Presence::Both | Presence::Deleted);
+                let pair = (compile(0, was_there), compile(1, sides.presence != Presence::Deleted));
+                let (words, errors) = match pair {
+                    (Ok(left), Ok(right)) => {
+                        let name = format!("{} {}", sides.name, variant.shown);
+                        let subject = Subject { name, presence: sides.presence, left, right };
+                        if self.note(&subject, Some(number)) {
+                            on_new(&subject);
+                        }
+                        continue;
+                    }
+                    // Neither side has such a prompt, so there is none to differ.
+                    (Err(_), Err(_)) => {
+                        is_complete = false;
+                        continue;
+                    }
+                    (Err(errors), Ok(_)) => ("had an error at the revision", errors),
+                    (Ok(_), Err(errors)) => ("has an error now", errors),
+                };
+                is_complete = false;
+                let reason = format!("{words}: {}", errors.first_error().message);
+                self.failures.entry(reason).or_default().insert(number);
+            }
+        }
+        let inputs = all.first().filter(|_| is_complete).into_iter().flat_map(|one| &one.flags);
+        self.exhausted = inputs.map(|flag| flag.variable().to_owned()).collect();
+        self.variants = all;
+    }
+
+    /// Few words for some of the variants. Empty for all.
+    pub fn name(&self, chosen: &BTreeSet<usize>) -> String {
+        match chosen.is_empty() && self.variants.len() > 1 {
+            true => "by default".to_owned(),
+            false => variants::name_some(&self.variants, chosen),
+        }
+    }
+}
+
+/// Whether `Mode::Examples` can give another prompt than `Mode::Sampled`.
+fn has_second_path(side: &Definition) -> bool {
+    side.blocks.iter().any(|block| block.entry.fields.generated.is_some())
+        || side.settings.inputs.values().any(|one| one.example.is_some() && one.default.is_some())
+}
+
+/// A layer that lets the old files take a choice that is new, to show what they would have said.
+fn new_choices([then, now]: [&Definition; 2]) -> Option<Overlay> {
+    let as_json = |choices: &Vec<Node>| Vec::from_iter(choices.iter().map(Node::to_json));
+    let mut inputs = serde_json::Map::new();
+    for (name, input) in &now.settings.inputs {
+        let old = then.settings.inputs.get(name).and_then(|old| old.choices.as_ref());
+        if let Some((old, new)) = old.map(as_json).zip(input.choices.as_ref().map(as_json))
+            && !new.iter().all(|choice| old.contains(choice))
+        {
+            inputs.insert(name.to_string(), json!({ "choices": ([old, new].concat()) }));
+        }
+    }
+    (!inputs.is_empty()).then(|| Overlay::Typed(json!({ "inputs": inputs }).to_string()))
+}
