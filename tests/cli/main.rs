@@ -33,6 +33,7 @@ mod passed_over;
 mod properties;
 mod protection;
 mod review;
+mod review_property;
 mod revisions;
 mod runtime;
 mod schema;
