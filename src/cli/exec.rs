@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::flags::Compose;
 use super::{Console, Outcome, Status, host};
-use crate::handoff::{Handoff, Invocation, OwnPrompt, known_programs};
+use crate::handoff::{Handoff, Invocation, OwnPrompt, base_given_twice, known_programs};
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -54,7 +54,6 @@ impl Exec {
         let Some((program, arguments)) = self.command.split_first() else {
             return Ok(Status::Fine);
         };
-        let text = self.render(console)?;
         let temporary_folder = &host::temporary_folder();
         let own_prompt = match (self.append, self.replace) {
             (true, _) => OwnPrompt::Keep,
@@ -63,6 +62,7 @@ impl Exec {
         };
         let invocation =
             Invocation { program, arguments, wraps: self.wraps.as_deref(), own_prompt };
+        let text = self.render(console, &invocation)?;
         let handoff = Handoff { text: &text, invocation, temporary_folder };
         if self.dry_run {
             let (command, warnings) = handoff.describe()?;
@@ -75,12 +75,15 @@ impl Exec {
     }
 
     /// Only the text is kept while the program runs, which may be for hours.
-    fn render(&self, console: &Console) -> Outcome<String> {
+    fn render(&self, console: &Console, invocation: &Invocation<'_>) -> Outcome<String> {
         let (mut request, workspace) = self.compose.open(&[])?;
         request.only_new = self.only_new;
         let prompt = workspace.compile(&request).into_result()?;
         console.report(&prompt.warnings);
         console.report_each(prompt.emptiness());
+        if let Some((program, files)) = invocation.own_reading(&workspace.files().cwd) {
+            console.report_each(base_given_twice(program, &files, &workspace, &request, &prompt));
+        }
         Ok(prompt.into_printed())
     }
 }

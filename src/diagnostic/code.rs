@@ -85,6 +85,7 @@ codes! {
     PersonalText = "personal-text",
     CutByReader = "cut-by-reader",
     UnknownProgram = "unknown-program",
+    GivenTwice = "given-twice",
     PromptNotDelivered = "prompt-not-delivered",
     ProgramFailed = "program-failed",
     WorkspaceExists = "workspace-exists",

@@ -1,7 +1,7 @@
 //! A command line and environment on their way to a program.
 
 use std::ffi::{OsStr, OsString};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::arguments::{Argument, Syntax, is_among};
 use crate::diagnostic::wording::grouped;
@@ -29,6 +29,8 @@ pub(super) struct Program {
     pub package: &'static str,
     pub syntax: Syntax,
     pub adapt: fn(&mut Launch<'_>) -> Result<()>,
+    /// The instruction files that it loads by itself, in this folder and with these arguments.
+    pub reads: fn(&Path, &[Argument]) -> Vec<PathBuf>,
 }
 
 /// What is about to be run, for an adapter to adjust.

@@ -1,7 +1,7 @@
 //! Deciding what is run: which program this is, where `{prompt_file}` goes, and what is added.
 
 use std::ffi::{OsStr, OsString};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::arguments::is_among;
 use super::launch::{Launch, OwnPrompt, PLACEHOLDER, Program, cannot_append};
@@ -38,19 +38,42 @@ impl Invocation<'_> {
             environment: vec![("PROMPTC_PROMPT_FILE", file.into())],
             warnings: Diagnostics::default(),
         };
-        let name = Path::new(self.program).file_stem().unwrap_or_default().to_string_lossy();
-        match PROGRAMS.iter().find(|program| program.name == self.wraps.unwrap_or(&name)) {
-            Some(program) => self.plan_known(&mut launch, &name, program)?,
+        let name = self.name();
+        match self.known() {
+            Some(program) => self.plan_known(&mut launch, &name, &program)?,
             None => self.plan_unknown(&mut launch, &name)?,
         }
         Ok(launch)
     }
 
+    /// The known program that it starts, and the instruction files that this loads by itself.
+    pub fn own_reading(&self, folder: &Path) -> Option<(&'static str, Vec<PathBuf>)> {
+        let program = self.known()?;
+        let typed = program.syntax.read(&self.arguments[self.start_of(&program)..]);
+        Some((program.name, (program.reads)(folder, &typed)))
+    }
+
+    fn name(&self) -> String {
+        Path::new(self.program).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    fn known(&self) -> Option<Program> {
+        let name = self.name();
+        PROGRAMS.into_iter().find(|program| program.name == self.wraps.unwrap_or(&name))
+    }
+
+    /// Where the program's own arguments start, after a wrapper's.
+    fn start_of(&self, program: &Program) -> usize {
+        let name = self.name();
+        if name == program.name {
+            0
+        } else {
+            wrapper::own_arguments(&name, self.arguments, program)
+        }
+    }
+
     fn plan_known(&self, launch: &mut Launch<'_>, name: &str, program: &Program) -> Result<()> {
-        let is_wrapped = name != program.name;
-        let start =
-            if is_wrapped { wrapper::own_arguments(name, self.arguments, program) } else { 0 };
-        let (wrappers, programs) = self.arguments.split_at(start);
+        let (wrappers, programs) = self.arguments.split_at(self.start_of(program));
         if is_among(wrapper::ISOLATING, name) {
             launch.warn(
                 format!("{} may not see the prompt through `{name}`", program.name),

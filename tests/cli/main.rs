@@ -29,6 +29,7 @@ mod markdown;
 mod migrate;
 mod output;
 mod output_file;
+mod own_reading;
 mod passed_over;
 mod properties;
 mod protection;

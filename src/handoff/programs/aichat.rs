@@ -4,6 +4,7 @@ use crate::diagnostic::Result;
 use crate::diagnostic::wording::quoted;
 use crate::handoff::arguments::Syntax;
 use crate::handoff::launch::{Launch, OwnPrompt, Program, ROLE, cannot_append};
+use crate::handoff::own_reading;
 
 pub(in crate::handoff) const PROGRAM: Program = Program {
     name: "aichat",
@@ -14,6 +15,7 @@ pub(in crate::handoff) const PROGRAM: Program = Program {
         with_text: "--prompt",
     },
     adapt,
+    reads: own_reading::none,
 };
 
 fn adapt(launch: &mut Launch<'_>) -> Result<()> {

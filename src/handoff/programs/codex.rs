@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use crate::diagnostic::Result;
 use crate::handoff::arguments::{Argument, Syntax, is_among};
 use crate::handoff::launch::{Launch, OwnPrompt, Program, cannot_append, fit_in_argument};
+use crate::handoff::own_reading;
 
 pub(in crate::handoff) const PROGRAM: Program = Program {
     name: "codex",
@@ -19,6 +20,7 @@ pub(in crate::handoff) const PROGRAM: Program = Program {
         with_text: "--title",
     },
     adapt,
+    reads: own_reading::codex,
 };
 
 const REPLACING: &str = "model_instructions_file";
