@@ -3,6 +3,7 @@
 mod attachments;
 mod content;
 mod gather;
+mod header;
 mod lock;
 mod other_files;
 mod output;
@@ -10,6 +11,7 @@ mod sources;
 
 pub use content::{Attachment, Content, Item, Kind, Passage};
 pub use gather::{Gathered, gather};
+pub use header::stated_keys;
 pub use lock::{LOCK_FILE, Lockfile};
 pub use other_files::overlays_of;
 pub use output::Output;

@@ -6,7 +6,7 @@ use super::flags::Compose;
 use super::{Console, Outcome, OutputFormat, Status};
 use crate::compose::Mode;
 use crate::diagnostic::Code;
-use crate::output::explain::Explanation;
+use crate::output::explain::{Built, Explanation};
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -39,8 +39,10 @@ impl Explain {
             outcome = workspace.compile(&request).into_result();
         }
         let prompt = outcome?;
-        let explanation = Explanation::new(&prompt, self.pattern.as_deref())?;
+        let built = Built::all_in(&workspace, &request, &prompt);
+        let explanation = Explanation::new(&prompt, &built, self.pattern.as_deref())?;
         console.report(&prompt.warnings);
+        built.iter().for_each(|source| console.report(&source.warnings()));
         console.print(&match self.format {
             OutputFormat::Text => explanation.view(console.look()),
             OutputFormat::Json => explanation.json(),

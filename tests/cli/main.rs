@@ -5,6 +5,7 @@
 mod architecture;
 mod bodies;
 mod boundary;
+mod build_sources;
 mod builtin;
 mod check;
 mod check_findings;

@@ -18,6 +18,8 @@ struct Whole<'a> {
     examples: Vec<&'a str>,
     layers: Vec<Layer<'a>>,
     entries: Vec<Entry<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    sources: Vec<serde_json::Value>,
 }
 
 #[derive(Serialize)]
@@ -68,6 +70,7 @@ impl Explanation<'_> {
             examples: self.prompt.examples.iter().map(|name| name.as_str()).collect(),
             layers: layers.collect(),
             entries: self.rows.iter().map(|row| entry(row, self.is_chosen)).collect(),
+            sources: self.built.iter().map(|built| built.json()).collect(),
         })
     }
 }

@@ -1,5 +1,6 @@
 //! The entries that `explain` shows, in the prompt or not.
 
+use super::Built;
 use crate::compose::{Absence, Block, Prompt, Reason, Tokenizer};
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -14,6 +15,8 @@ pub struct Explanation<'a> {
     pub(super) is_chosen: bool,
     /// Of the whole prompt.
     pub(super) tokens: usize,
+    /// The overlays that are sources of a build.
+    pub(super) built: &'a [Built],
 }
 
 pub(super) struct Row<'a> {
@@ -28,7 +31,7 @@ pub(super) struct Row<'a> {
 }
 
 impl<'a> Explanation<'a> {
-    pub fn new(prompt: &'a Prompt, pattern: Option<&str>) -> Result<Self> {
+    pub fn new(prompt: &'a Prompt, built: &'a [Built], pattern: Option<&str>) -> Result<Self> {
         let included = |block: &'a Block| Row {
             name: block.name(),
             slot: &prompt.slots[block.slot],
@@ -54,6 +57,7 @@ impl<'a> Explanation<'a> {
         Ok(Explanation {
             prompt,
             rows,
+            built,
             is_chosen: pattern.is_some(),
             tokens: tokenizer.count(prompt.text()),
         })

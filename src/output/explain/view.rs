@@ -14,6 +14,7 @@ impl Explanation<'_> {
         } else {
             layers::write(&mut page, &self.prompt.steps);
             overview::write(&mut page, self);
+            self.built.iter().for_each(|built| built.write(&mut page));
         }
         if let Some(note) = example_note(&self.prompt.examples) {
             page.gap().line(style::CHANGED, &note);

@@ -1,0 +1,119 @@
+//! What `build` makes of an overlay that is one of its sources.
+
+use serde_json::{Map, Value as Json, json};
+
+use crate::build::{Source, sources, stated_keys};
+use crate::compose::Prompt;
+use crate::config::Target;
+use crate::diagnostic::Diagnostics;
+use crate::load::{Stage, Step};
+use crate::output::{Page, cell, style, width_of};
+use crate::request::Request;
+use crate::workspace::Workspace;
+
+pub struct Built {
+    source: Source,
+    /// Each of the build's targets, and whether it gets this source.
+    targets: Vec<(Target, Delivery)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Delivery {
+    Gets,
+    NotNamed,
+    NoText,
+    Broken,
+}
+
+impl Built {
+    /// One for each overlay of `prompt` that `[build]` lists.
+    pub fn all_in(workspace: &Workspace, request: &Request, prompt: &Prompt) -> Vec<Built> {
+        let is_overlay = |step: &&Step| step.stage == Stage::Overlay && step.depth == 0;
+        let overlays: Vec<_> = prompt.steps.iter().filter(is_overlay).collect();
+        let Some(build) = prompt.settings.build.as_ref().filter(|_| !overlays.is_empty()) else {
+            return Vec::new();
+        };
+        let mut all = Vec::new();
+        for source in sources(workspace, build, &mut Diagnostics::default()) {
+            let path = Some(&source.found.path);
+            if overlays.iter().any(|step| step.layer.source.path.as_ref() == path) {
+                let targets = build.targets.iter().flat_map(|targets| &targets.value);
+                let deliver = |&target| (target, delivery(workspace, request, &source, target));
+                all.push(Built { targets: targets.map(deliver).collect(), source });
+            }
+        }
+        all
+    }
+
+    /// What is wrong with its header, which stops a build and no explanation.
+    pub fn warnings(&self) -> Diagnostics {
+        self.source.metadata.faults.iter().map(|fault| fault.clone().into_warning()).collect()
+    }
+
+    pub(super) fn write(&self, page: &mut Page) {
+        let Source { kind, stem, origin, metadata, .. } = &self.source;
+        page.gap().put(style::STRONG, &format!("Built as the {} ", kind.name()));
+        page.name(style::ACCENT, stem).plain("  ");
+        page.name(style::FAINT, &origin.source.name).end_line();
+
+        let mut rows: Vec<(String, String)> =
+            stated_keys(metadata).into_iter().map(|(key, value)| (key, plain(&value))).collect();
+        for (label, delivery) in [
+            ("goes to", Delivery::Gets),
+            ("not in its `targets`", Delivery::NotNamed),
+            ("has no new text for", Delivery::NoText),
+            ("has errors for", Delivery::Broken),
+        ] {
+            let names = self.names_of(delivery);
+            if !names.is_empty() {
+                rows.push((label.to_owned(), names.join(", ")));
+            }
+        }
+        let width = rows.iter().map(|(key, _)| width_of(key)).max().unwrap_or(0);
+        for (key, value) in &rows {
+            page.plain("  ").put(style::FAINT, &cell(key, width, false)).plain("  ");
+            page.name(style::PLAIN, value).end_line();
+        }
+    }
+
+    pub(super) fn json(&self) -> Json {
+        json!({
+            "kind": self.source.kind.name(),
+            "name": self.source.stem,
+            "path": self.source.origin.source.name,
+            "metadata": stated_keys(&self.source.metadata).into_iter().collect::<Map<_, _>>(),
+            "targets": self.names_of(Delivery::Gets),
+        })
+    }
+
+    fn names_of(&self, wanted: Delivery) -> Vec<&'static str> {
+        let chosen = self.targets.iter().filter(|(_, delivery)| *delivery == wanted);
+        chosen.map(|(target, _)| target.name()).collect()
+    }
+}
+
+/// A build lays each source over the base alone, whatever else the command line names.
+fn delivery(workspace: &Workspace, request: &Request, source: &Source, target: Target) -> Delivery {
+    if source.metadata.targets.as_ref().is_some_and(|only| !only.contains(&target)) {
+        return Delivery::NotNamed;
+    }
+    let mut alone = Request { runtime: request.runtime.clone(), ..Request::default() };
+    alone.runtime.target = Some(target);
+    alone.runtime.vars.retain(|flag| flag.name.written() != "target");
+    alone.only_new = true;
+    match workspace.compile(&alone.with([source.overlay()])).into_result() {
+        Ok(new) if new.text().is_empty() => Delivery::NoText,
+        Ok(_) => Delivery::Gets,
+        Err(_) => Delivery::Broken,
+    }
+}
+
+fn plain(value: &Json) -> String {
+    match value {
+        Json::String(text) => text.clone(),
+        Json::Array(items) if !items.is_empty() && items.iter().all(Json::is_string) => {
+            items.iter().map(plain).collect::<Vec<_>>().join(", ")
+        }
+        other => other.to_string(),
+    }
+}
