@@ -1,0 +1,40 @@
+//! Claude Code.
+
+use super::{InstructionFile, Key, Limit, Live, Names, Place, Tool};
+use crate::build::Kind;
+
+const IN_MEMORY: &[Live] = &[Live::FileImport, Live::Comment];
+const IN_COMMANDS: &[Live] = &[
+    Live::Arguments,
+    Live::NumberedArgument,
+    Live::Shell,
+    Live::FileImport,
+    Live::Variable(&["CLAUDE_"]),
+];
+
+pub static TOOL: Tool = Tool {
+    instructions: &[
+        InstructionFile { name: "CLAUDE.md", unless: &[], live: IN_MEMORY },
+        InstructionFile { name: ".claude/CLAUDE.md", unless: &[], live: IN_MEMORY },
+        InstructionFile {
+            name: "AGENTS.md",
+            unless: &["CLAUDE.md", ".claude/CLAUDE.md"],
+            live: IN_MEMORY,
+        },
+    ],
+    takes_the_rest: false,
+    drops_copies: false,
+    limit: Some(Limit::Bytes(4 << 20)),
+    local_file: Some(("CLAUDE.local.md", false)),
+    restricting_keys: &["tools", "disallowedTools"],
+    places: &[
+        Place {
+            keys: &[Key::Description, Key::PathList("paths")],
+            live: IN_MEMORY,
+            ..Place::new(Kind::Rule, &[".claude/rules"])
+        },
+        Place { names: Names::Lowercase("-"), ..Place::agents(&[".claude/agents"]) },
+        Place { borrowed: &[], live: IN_COMMANDS, ..Place::skills(&[".claude/skills"]) },
+        Place { live: IN_COMMANDS, ..Place::new(Kind::Command, &[".claude/commands"]) },
+    ],
+};

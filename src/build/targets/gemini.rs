@@ -1,0 +1,39 @@
+//! Gemini CLI. It has no rules for paths.
+
+use super::{Dialect, InstructionFile, Live, Names, Place, Tool};
+use crate::build::Kind;
+
+pub static TOOL: Tool = Tool {
+    instructions: &[InstructionFile { name: "GEMINI.md", unless: &[], live: &[Live::WordImport] }],
+    takes_the_rest: false,
+    drops_copies: false,
+    limit: None,
+    local_file: None,
+    restricting_keys: &["tools"],
+    places: &[
+        Place {
+            only_keys: Some(&[
+                "name",
+                "description",
+                "kind",
+                "display_name",
+                "tools",
+                "mcp_servers",
+                "model",
+                "temperature",
+                "max_turns",
+                "timeout_mins",
+            ]),
+            names: Names::Lowercase("-_"),
+            live: &[Live::Variable(&[""])],
+            ..Place::agents(&[".gemini/agents"])
+        },
+        Place::skills(&[".gemini/skills"]),
+        Place {
+            suffix: ".toml",
+            dialect: Dialect::Toml("prompt"),
+            live: &[Live::BracedArguments, Live::BracedShell, Live::BracedFile],
+            ..Place::new(Kind::Command, &[".gemini/commands"])
+        },
+    ],
+};

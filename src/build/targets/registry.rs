@@ -1,0 +1,22 @@
+//! The description of each target.
+
+use super::{Tool, claude, codex, copilot, cursor, gemini, opencode};
+use crate::config::Target;
+
+pub fn tool(target: Target) -> &'static Tool {
+    match target {
+        Target::Claude => &claude::TOOL,
+        Target::Codex => &codex::TOOL,
+        Target::Gemini => &gemini::TOOL,
+        Target::Cursor => &cursor::TOOL,
+        Target::Copilot => &copilot::TOOL,
+        Target::Opencode => &opencode::TOOL,
+    }
+}
+
+/// If some tool takes `path` for an instruction file, the folder that it speaks for: `api/`, or
+/// nothing at the top.
+pub fn instruction_folder(path: &str) -> Option<&str> {
+    let files = Target::all().flat_map(|target| tool(target).instructions);
+    files.filter_map(|file| file.folder_of(path)).min_by_key(|folder| folder.len())
+}

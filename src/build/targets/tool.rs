@@ -1,0 +1,182 @@
+//! The terms in which a target is described. Paths are from the workspace, with `/` between names.
+
+use super::Live;
+use crate::build::Kind;
+
+/// The folder of skills that several tools read.
+pub const SHARED_SKILLS: &str = ".agents/skills";
+
+pub struct Tool {
+    /// The files of plain text that it reads in a folder. Its always-on text goes in the first.
+    pub instructions: &'static [InstructionFile],
+    /// It reads other tools' files and has its own besides, so it is given only what those lack.
+    pub takes_the_rest: bool,
+    /// Two instruction files with the same bytes count as one.
+    pub drops_copies: bool,
+    /// How much of an instruction file it reads.
+    pub limit: Option<Limit>,
+    /// The instruction file for one person's own text, and whether it hides the shared one.
+    pub local_file: Option<(&'static str, bool)>,
+    /// The keys that keep an agent from using some tools.
+    pub restricting_keys: &'static [&'static str],
+    pub places: &'static [Place],
+}
+
+pub struct InstructionFile {
+    pub name: &'static str,
+    /// It is not read in a folder that has one of these.
+    pub unless: &'static [&'static str],
+    pub live: &'static [Live],
+}
+
+#[derive(Clone, Copy)]
+pub enum Limit {
+    Bytes(usize),
+    /// For a file together with those of the folders above it.
+    BytesInAll(usize),
+    BodyCharacters(usize),
+}
+
+/// Where and how a tool keeps one kind of source.
+pub struct Place {
+    pub kind: Kind,
+    /// The folders that only this tool reads. New files go in the first.
+    pub folders: &'static [&'static str],
+    /// The folders of other tools that it reads too.
+    pub borrowed: &'static [&'static str],
+    /// What follows the stem in a file's path.
+    pub suffix: &'static str,
+    pub dialect: Dialect,
+    /// The header that is derived from a source, in order.
+    pub keys: &'static [Key],
+    /// If the tool refuses a file with any other key, the keys that it takes.
+    pub only_keys: Option<&'static [&'static str]>,
+    pub names: Names,
+    pub needs_description: bool,
+    pub limit: Option<Limit>,
+    pub live: &'static [Live],
+    /// A path from the file's own folder, and the text to write there.
+    pub companion: Option<(&'static str, &'static str)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    /// Markdown under a YAML header.
+    Yaml,
+    /// Markdown under `key: value` lines that are not YAML: nothing is escaped.
+    Lines { strips_quotes: bool },
+    /// Markdown that needs no header, and is given a YAML one only for the keys of a table.
+    Plain,
+    /// TOML, with the text under this key.
+    Toml(&'static str),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Key {
+    /// `name`: the one that the source states, or else its stem.
+    Name,
+    /// `name`, only if the source states one.
+    StatedName,
+    Description,
+    /// `description`, with the name standing in if the source has none.
+    DescriptionOrName,
+    /// A rule's paths as a list.
+    PathList(&'static str),
+    /// A rule's paths with commas between, and what is written if it has none.
+    PathLine(&'static str, Option<&'static str>),
+    /// True for a rule with no paths.
+    IsAlwaysOn(&'static str),
+    Fixed(&'static str, &'static str),
+    /// A key of the source's own header, as written.
+    Copied(&'static str),
+}
+
+/// The names that a tool accepts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Names {
+    Any,
+    /// Small letters, digits and these characters, none of which may come first.
+    Lowercase(&'static str),
+    /// As the Agent Skills specification has it.
+    Skill,
+}
+
+impl Tool {
+    pub fn place(&self, kind: Kind) -> Option<&Place> {
+        self.places.iter().find(|place| place.kind == kind)
+    }
+}
+
+impl InstructionFile {
+    pub(super) const fn named(name: &'static str) -> Self {
+        InstructionFile { name, unless: &[], live: &[] }
+    }
+
+    /// What comes before this file's name in `path`, if it is such a file.
+    pub fn folder_of<'a>(&self, path: &'a str) -> Option<&'a str> {
+        path.strip_suffix(self.name).filter(|folder| folder.is_empty() || folder.ends_with('/'))
+    }
+}
+
+impl Place {
+    pub(super) const fn new(kind: Kind, folders: &'static [&'static str]) -> Self {
+        Place {
+            kind,
+            folders,
+            borrowed: &[],
+            suffix: ".md",
+            dialect: Dialect::Yaml,
+            keys: &[Key::Description],
+            only_keys: None,
+            names: Names::Any,
+            needs_description: false,
+            limit: None,
+            live: &[],
+            companion: None,
+        }
+    }
+
+    pub(super) const fn agents(folders: &'static [&'static str]) -> Self {
+        Place {
+            keys: &[Key::Name, Key::Description],
+            needs_description: true,
+            ..Place::new(Kind::Agent, folders)
+        }
+    }
+
+    pub(super) const fn skills(folders: &'static [&'static str]) -> Self {
+        Place {
+            borrowed: &[SHARED_SKILLS],
+            suffix: "/SKILL.md",
+            keys: &[
+                Key::Name,
+                Key::Description,
+                Key::Copied("license"),
+                Key::Copied("compatibility"),
+                Key::Copied("metadata"),
+                Key::Copied("allowed-tools"),
+            ],
+            names: Names::Skill,
+            needs_description: true,
+            ..Place::new(Kind::Skill, folders)
+        }
+    }
+
+    pub fn path_in(&self, folder: &str, stem: &str) -> String {
+        format!("{folder}/{stem}{}", self.suffix)
+    }
+
+    /// Whether `path` lies in one of the tool's own folders, at the top or in a subfolder.
+    pub fn owns(&self, path: &str) -> bool {
+        self.folders.iter().any(|folder| lies_in(path, folder))
+    }
+
+    pub fn reads(&self, path: &str) -> bool {
+        self.owns(path) || self.borrowed.iter().any(|folder| lies_in(path, folder))
+    }
+}
+
+fn lies_in(path: &str, folder: &str) -> bool {
+    let starts = |rest: &str| rest.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'));
+    starts(path) || path.match_indices('/').any(|(at, _)| starts(&path[at + 1..]))
+}
