@@ -4,14 +4,17 @@ mod attachments;
 mod content;
 mod gather;
 mod header;
+mod layout;
 mod lock;
 mod other_files;
 mod output;
 mod sources;
+pub mod targets;
 
 pub use content::{Attachment, Content, Item, Kind, Passage};
 pub use gather::{Gathered, gather};
 pub use header::stated_keys;
+pub use layout::{NOTICE, lay_out};
 pub use lock::{LOCK_FILE, Lockfile};
 pub use other_files::overlays_of;
 pub use output::Output;

@@ -82,6 +82,7 @@ codes! {
     CopyKept = "copy-kept",
     NothingToBuild = "nothing-to-build",
     TargetHidden = "target-hidden",
+    OutputClash = "output-clash",
     PersonalText = "personal-text",
     CutByReader = "cut-by-reader",
     UnknownProgram = "unknown-program",

@@ -1,0 +1,59 @@
+//! The keys of a file's header: those derived from its source, and then the target's table.
+
+use serde_json::{Map, Value as Json};
+
+use crate::build::Item;
+use crate::build::targets::{Key, Place};
+use crate::config::Target;
+
+pub(super) type Header = Map<String, Json>;
+
+/// With no item, the header of an always-on rule.
+pub(super) fn of(item: Option<&Item>, target: Target, place: &Place) -> Header {
+    let derived = place.keys.iter().filter_map(|key| derive(*key, item));
+    let mut header: Header = derived.map(|(key, value)| (key.to_owned(), value)).collect();
+    if let Some(item) = item {
+        apply_table(&mut header, item, target);
+    }
+    header
+}
+
+fn derive(key: Key, item: Option<&Item>) -> Option<(&'static str, Json)> {
+    let paths = item.iter().flat_map(|item| &item.metadata.paths);
+    let paths: Vec<&str> = paths.map(|glob| glob.as_str()).collect();
+    let description = item.and_then(|item| item.metadata.description.as_deref());
+    Some(match key {
+        Key::Name => ("name", item?.name().into()),
+        Key::StatedName => ("name", item?.metadata.name.as_ref()?.as_str().into()),
+        Key::Description => ("description", description?.into()),
+        Key::DescriptionOrName => ("description", description.unwrap_or(item?.name()).into()),
+        Key::PathList(_) if paths.is_empty() => return None,
+        Key::PathList(key) => (key, paths.into()),
+        Key::PathLine(key, otherwise) if paths.is_empty() => (key, otherwise?.into()),
+        Key::PathLine(key, _) => (key, paths.join(",").into()),
+        Key::IsAlwaysOn(key) => (key, paths.is_empty().into()),
+        Key::Fixed(key, value) => (key, value.into()),
+        Key::Copied(key) => {
+            (key, item?.metadata.others.iter().find(|other| other.name() == key)?.node.to_json())
+        }
+    })
+}
+
+/// A key of the table wins over a derived one, and a null takes it away.
+pub(super) fn apply_table(header: &mut Header, item: &Item, target: Target) {
+    for member in item.metadata.table_for(target) {
+        match member.node.to_json() {
+            Json::Null => header.shift_remove(member.name()),
+            value => header.insert(member.name().to_owned(), value),
+        };
+    }
+}
+
+/// Whether one header can serve `target` and `others`: no key has two values in their tables.
+pub(super) fn agree(item: &Item, others: &[Target], target: Target) -> bool {
+    let mut theirs = others.iter().flat_map(|other| item.metadata.table_for(*other));
+    theirs.all(|their| {
+        let mut own = item.metadata.table_for(target).iter();
+        own.all(|own| own.name() != their.name() || own.node.to_json() == their.node.to_json())
+    })
+}

@@ -1,0 +1,44 @@
+//! The paths that sources state.
+
+use crate::build::Item;
+
+/// One spelling for each path. Whether it is safe to write there is the writer's question.
+pub(super) fn tidy(path: &str) -> String {
+    let names: Vec<&str> = path.split('/').filter(|name| !["", "."].contains(name)).collect();
+    format!("{}{}", if path.starts_with('/') { "/" } else { "" }, names.join("/"))
+}
+
+/// `api/` for `api/x.md`, and nothing at the top.
+pub(super) fn folder_of(path: &str) -> &str {
+    path.rfind('/').map_or("", |at| &path[..=at])
+}
+
+pub(super) fn is_always_on(rule: &Item) -> bool {
+    let paths = &rule.metadata.paths;
+    paths.is_empty() || paths.iter().any(|glob| ["**", "**/*"].contains(&glob.as_str()))
+}
+
+/// If each of a rule's paths is a whole folder, those folders, less any that lies in another.
+pub(super) fn whole_folders(rule: &Item) -> Option<Vec<String>> {
+    let mut folders = Vec::new();
+    for glob in &rule.metadata.paths {
+        let folder = ["/**/*", "/**", "/"].iter().find_map(|end| glob.strip_suffix(end))?;
+        let folder = tidy(folder);
+        // A hidden folder belongs to some tool, which may take a new file in it for its own.
+        let is_plain = |name: &str| !name.is_empty() && !name.starts_with(['.', '!', '~']);
+        if folder.contains(['*', '?', '[', '{', '\\', ':']) || !folder.split('/').all(is_plain) {
+            return None;
+        }
+        folders.push(folder + "/");
+    }
+    folders.sort_unstable();
+    folders.dedup_by(|inner, outer| inner.starts_with(outer.as_str()));
+    (!folders.is_empty()).then_some(folders)
+}
+
+/// The line that stands above a rule in an always-on file.
+pub(super) fn scope_line(rule: &Item) -> String {
+    let globs: Vec<String> =
+        rule.metadata.paths.iter().map(|glob| format!("`{}`", glob.as_str())).collect();
+    format!("When you work on files that match {}:", globs.join(" or "))
+}
