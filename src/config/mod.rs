@@ -55,3 +55,4 @@ pub use settings::Settings;
 pub use target::Target;
 pub use tool::Tool;
 pub use update::{List, Separator, Strategy, Update};
+pub use yaml_slips::in_data as yaml_slips_in_data;

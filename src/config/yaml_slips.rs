@@ -21,6 +21,13 @@ pub(super) fn find<'a>(members: impl Iterator<Item = &'a Member>) -> Vec<Diagnos
     found
 }
 
+/// Looks through a whole file of values for templates.
+pub fn in_data(document: &Node) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    visit(document, true, &mut found);
+    found
+}
+
 fn visit_member(member: &Member, shows_numbers: bool, found: &mut Vec<Diagnostic>) {
     if member.node.is_null() {
         // In `colour: #fff`, the comment starts right after the colon.

@@ -206,3 +206,13 @@ fn a_large_folder_hides_none_of_its_neighbours() {
     project.shell("mkdir a && cd a && seq 100100 | xargs touch").prints("");
     project.run("render -c t.md").renders(&["a/\nt.md\nz\n… at least 99,997 more not shown"]);
 }
+
+#[test]
+fn a_yaml_file_of_values_does_not_change_one_unnoticed() {
+    let project = Project::with(&[
+        ("t.md", "---\ntemplate: true\n---\n{{ app.release }} {{ app.title }}"),
+        ("app.yaml", "release: 1.10\ntitle: Ticket #12"),
+    ]);
+    let run = project.run("render -c t.md --var-file app=app.yaml");
+    run.warns(&["`1.10`", "app.yaml:1", "comment", "app.yaml:2"]);
+}

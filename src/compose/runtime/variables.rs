@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::{Map, Value as Json};
 
 use super::mode::Mode;
-use crate::config::{Input, InputType, Member, Node, Settings, Value, syntax};
+use crate::config::{Input, InputType, Member, Node, Settings, Value, syntax, yaml_slips_in_data};
 use crate::diagnostic::wording::{listed, quoted};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::load::Session;
@@ -49,7 +49,8 @@ pub(super) fn resolve(
     session: &Session<'_>,
     diagnostics: &mut Diagnostics,
 ) -> Resolved {
-    let mut variables = Variables { settings, values: Map::new(), origins: Vec::new() };
+    let mut variables =
+        Variables { settings, values: Map::new(), origins: Vec::new(), slips: Vec::new() };
     for (name, input) in &settings.inputs {
         let replaced = flags.iter().any(|flag| flag.name.written() == name.as_str());
         let outcome = variables.start(name, input, mode, (!replaced).then_some(session));
@@ -68,6 +69,7 @@ pub(super) fn resolve(
             diagnostics.ok_or_report(variables.set(&[name], example, false));
         }
     }
+    diagnostics.extend(variables.slips);
     let mut examples = Vec::new();
     let origins: foldhash::HashMap<String, Origin> = variables.origins.into_iter().collect();
     for (name, input) in &settings.inputs {
@@ -93,6 +95,8 @@ struct Variables<'a> {
     values: Map<String, Json>,
     /// Where each variable was set, in order.
     origins: Vec<(String, Origin)>,
+    /// Values that a YAML file gives otherwise than they are written.
+    slips: Vec<Diagnostic>,
 }
 
 impl Variables<'_> {
@@ -107,7 +111,7 @@ impl Variables<'_> {
         if let (Some(path), Some(session)) = (&input.file, session)
             && let Some(source) = session.include(path)?
         {
-            let node = file_value(&source, Format::of(Path::new(path.as_str())), Some(input))?;
+            let node = self.read(&source, Format::of(Path::new(path.as_str())), name)?;
             return self.set(&[name], &node, false);
         }
         let (default, example) = (input.default.as_ref(), input.example.as_ref());
@@ -128,11 +132,18 @@ impl Variables<'_> {
         match &flag.given {
             Given::Value(node) => self.set(&path, node, false),
             Given::File(source, format) => {
-                let node =
-                    file_value(source, *format, self.settings.inputs.get(flag.name.written()))?;
+                let node = self.read(source, *format, flag.name.written())?;
                 self.set(&path, &node, false)
             }
         }
+    }
+
+    fn read(&mut self, source: &Arc<Source>, format: Option<Format>, name: &str) -> Result<Node> {
+        let node = file_value(source, format, self.settings.inputs.get(name))?;
+        if format == Some(Format::Yaml) {
+            self.slips.extend(yaml_slips_in_data(&node));
+        }
+        Ok(node)
     }
 
     fn set(&mut self, path: &[&str], node: &Node, merges_tables: bool) -> Result<()> {
