@@ -14,6 +14,7 @@ use crate::origin::Source;
 use crate::source::{decode, disk};
 
 pub const LOCK_FILE: &str = "promptc.lock";
+pub const PRIVATE_LOCK_FILE: &str = "promptc.local.lock";
 const VERSION: u64 = 1;
 const HEADING: &str =
     "# The files that `promptc build` wrote. If git cannot merge this, build again.";

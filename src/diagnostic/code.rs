@@ -79,6 +79,8 @@ codes! {
     InvalidBreakpoints = "invalid-breakpoints",
     WrongApi = "wrong-api",
     OutputIsInput = "output-is-input",
+    EditedOutput = "edited-output",
+    HeaderInRegion = "header-in-region",
     CopyKept = "copy-kept",
     NothingToBuild = "nothing-to-build",
     TargetHidden = "target-hidden",

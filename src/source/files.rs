@@ -205,7 +205,7 @@ impl Files {
         })
     }
 
-    fn source_of(&self, path: &Path) -> &dyn FileSource {
+    pub fn source_of(&self, path: &Path) -> &dyn FileSource {
         match self.in_front.as_deref() {
             _ if Builtin.covers(path) => &Builtin,
             Some(source) if source.covers(path) => source,

@@ -110,17 +110,22 @@ impl Git {
     }
 }
 
-#[cfg_attr(not(test), expect(dead_code, reason = "no command asks these yet"))]
 impl Git {
     /// Those of `paths` that git ignores. They need not exist, and a tracked file is never ignored.
     pub fn ignored(&self, paths: &[PathBuf]) -> io::Result<Vec<PathBuf>> {
+        // git reads through its whole index for each path, so it does that only for the suspects.
+        let suspects = self.check_ignore("--no-index", paths)?;
+        if suspects.is_empty() { Ok(suspects) } else { self.check_ignore("--index", &suspects) }
+    }
+
+    fn check_ignore(&self, flag: &str, paths: &[PathBuf]) -> io::Result<Vec<PathBuf>> {
         let mut input = Vec::new();
         for path in paths {
             // The `./` keeps a leading `:` from being read as a pathspec's magic.
             input.extend(Path::new(".").join(path).as_os_str().as_encoded_bytes());
             input.push(0);
         }
-        let output = self.feed(&["check-ignore", "-z", "--stdin"], &input, Stdio::piped())?;
+        let output = self.feed(&["check-ignore", flag, "-z", "--stdin"], &input, Stdio::piped())?;
         if output.status.code() == Some(1) {
             return Ok(Vec::new());
         }

@@ -1,0 +1,122 @@
+//! What a build would write, with every reason to refuse it that does not lie in the old outputs.
+
+use std::path::{Path, PathBuf};
+
+use foldhash::{HashMap, HashSet};
+
+use super::lock::{LOCK_FILE, PRIVATE_LOCK_FILE};
+use super::places::Places;
+use super::shared::gather_shared;
+use super::view::View;
+use super::{Content, Gathered, Output, gather, lay_out};
+use crate::diagnostic::wording::quoted;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
+use crate::request::Request;
+use crate::source::layout;
+use crate::workspace::Workspace;
+
+pub struct Plan {
+    pub content: Content,
+    pub outputs: Vec<Output>,
+    pub warnings: Diagnostics,
+    /// The real path of each output in turn. Links may give several the same.
+    pub(super) real: Vec<PathBuf>,
+    /// The real path of every file that was read.
+    pub(super) inputs: HashSet<PathBuf>,
+}
+
+/// The files that everyone builds alike. It writes nothing.
+pub fn plan(workspace: &Workspace, request: &Request) -> Result<Plan, Diagnostics> {
+    let (gathered, view) = gather_shared(workspace, request)?;
+    let Gathered { content, other_files, mut warnings, .. } = gathered;
+    let mut outputs = lay_out(&content, &mut warnings);
+    outputs.extend(other_files);
+    checked(workspace, request, view, content, outputs, warnings)
+}
+
+fn checked(
+    workspace: &Workspace,
+    request: &Request,
+    mut view: View,
+    content: Content,
+    outputs: Vec<Output>,
+    mut warnings: Diagnostics,
+) -> Result<Plan, Diagnostics> {
+    let mut places = Places::new(workspace);
+    let mut real = Vec::new();
+    for output in &outputs {
+        let place = places.real(&output.path);
+        real.extend(warnings.ok_or_report(place.map_err(|error| at(error, output))));
+    }
+    warnings.stop_on_error()?;
+    refuse_clashes(&outputs, &real, &mut warnings);
+
+    let mut was_sought = false;
+    for path in &real {
+        was_sought |= view.add(path);
+    }
+    if was_sought {
+        // Only the record of what this reads is wanted.
+        _ = gather(&view.open()?, request);
+    }
+    let inputs = std::mem::take(&mut view.asked().read);
+    for (output, real) in outputs.iter().zip(&real) {
+        let fault = match inputs.contains(real) {
+            true if real.exists() => "is one of the files that this build reads",
+            true => "would become one of the files that this build reads",
+            false if is_reserved(&places.home, real) => "is a path that promptc keeps for itself",
+            false => continue,
+        };
+        let error = Diagnostic::error(Code::OutputIsInput, format!("{} {fault}", name(output)))
+            .with_help("writing it would destroy that text, or repeat it each time")
+            .with_help("keep sources and outputs apart, or narrow the glob that takes it in");
+        warnings.push(at(error, output));
+    }
+    warnings.stop_on_error()?;
+    Ok(Plan { content, outputs, warnings, real, inputs })
+}
+
+pub(super) fn is_reserved(home: &Path, real: &Path) -> bool {
+    let first = real.strip_prefix(home).ok().and_then(|inside| inside.iter().next());
+    let last = real.file_name().unwrap_or_default().to_string_lossy();
+    [".promptc-tmp", ".promptc-lock"].iter().any(|ending| last.ends_with(ending))
+        || [LOCK_FILE, PRIVATE_LOCK_FILE, layout::CONFIG, layout::PRIVATE, layout::MIGRATING]
+            .iter()
+            .any(|own| first.is_some_and(|first| first.eq_ignore_ascii_case(own)))
+}
+
+fn refuse_clashes(outputs: &[Output], real: &[PathBuf], diagnostics: &mut Diagnostics) {
+    let mut first_at: HashMap<&Path, &Output> = HashMap::default();
+    let mut refuse = |message: String, first: &Output, second: &Output, help: &str| {
+        let error = at(Diagnostic::error(Code::OutputClash, message), second);
+        diagnostics.push(error.at(&first.origin, "and the other here").with_help(help));
+    };
+    for (output, real) in outputs.iter().zip(real) {
+        let first = *first_at.entry(real).or_insert(output);
+        if first.bytes == output.bytes {
+            continue;
+        }
+        if first.path == output.path {
+            let message = format!("two different texts would be written to {}", name(output));
+            refuse(message, first, output, "give one of them another path");
+        } else {
+            let (one, other) = (name(first), name(output));
+            let message = format!("{one} and {other} are one file, but their texts differ");
+            refuse(message, first, output, "remove the link, and the build writes both");
+        }
+    }
+    for (output, real) in outputs.iter().zip(real) {
+        if let Some(file) = real.ancestors().skip(1).find_map(|folder| first_at.get(folder)) {
+            let message = format!("{} is a file, so it cannot hold {}", name(file), name(output));
+            refuse(message, file, output, "give one of them another path");
+        }
+    }
+}
+
+fn name(output: &Output) -> String {
+    quoted(&output.path.to_string_lossy())
+}
+
+fn at(error: Diagnostic, output: &Output) -> Diagnostic {
+    error.at(&output.origin, "the file is asked for here")
+}

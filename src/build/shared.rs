@@ -1,0 +1,96 @@
+//! Gathering only what everyone has: no user root, no private root, and nothing that git ignores.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::view::View;
+use super::{Gathered, gather};
+use crate::diagnostic::wording::listed;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
+use crate::load::Options;
+use crate::request::Request;
+use crate::source::{Git, layout};
+use crate::workspace::Workspace;
+
+const IGNORED_NAMED: usize = 5;
+
+pub(super) fn gather_shared(
+    workspace: &Workspace,
+    request: &Request,
+) -> Result<(Gathered, View), Diagnostics> {
+    let snapshot = &workspace.snapshot;
+    let allow_read = snapshot.boundary.allowed().to_vec();
+    let mut view = View::new(workspace, Options { allow_read, ..Options::default() });
+    view.hidden.insert(snapshot.home().join(layout::PRIVATE));
+    let (mut known, mut left_out) = (BTreeSet::new(), Vec::new());
+    // Hiding a file can bring another into play, such as `a.md` behind an ignored `a.toml`.
+    loop {
+        let gathered = gather(&view.open()?, request);
+        let new: Vec<PathBuf> = {
+            let asked = view.asked();
+            let all = asked.read.iter().chain(&asked.links).chain(&asked.listed);
+            all.filter(|path| known.insert(PathBuf::from(path))).cloned().collect()
+        };
+        let ignored = ignored_among(workspace, &new)?;
+        if ignored.is_empty() {
+            let explain = |errors| with_ignored_named(&errors, &left_out);
+            return Ok((gathered.map_err(explain)?, view));
+        }
+        left_out.extend(ignored.iter().map(|path| workspace.files().show(path)));
+        view.hidden.extend(ignored);
+    }
+}
+
+/// The top of the git repository that holds the workspace.
+pub(super) fn repository_of(workspace: &Workspace) -> Option<PathBuf> {
+    let project = workspace.snapshot.home_scope().project()?.to_owned();
+    project.join(".git").exists().then_some(project)
+}
+
+fn ignored_among(workspace: &Workspace, paths: &[PathBuf]) -> Result<BTreeSet<PathBuf>> {
+    let (snapshot, files) = (&workspace.snapshot, workspace.files());
+    let Some(top) = repository_of(workspace).filter(|_| snapshot.revision.is_none()) else {
+        return Ok(BTreeSet::new());
+    };
+    let mut questions = BTreeSet::new();
+    for mut path in paths.iter().cloned() {
+        // git does not answer for what lies in a submodule, so it is asked about the submodule.
+        while let Some(folder) = path.parent().filter(|folder| folder.starts_with(&top)) {
+            match snapshot.boundary.scope_in(files, folder).project() {
+                Some(inner) if inner != top => path = inner.to_owned(),
+                _ => break,
+            }
+        }
+        let relative = path.strip_prefix(&top).ok().filter(|path| *path != Path::new(""));
+        questions.extend(relative.map(Path::to_owned));
+    }
+    if questions.is_empty() {
+        return Ok(questions);
+    }
+    let ignored = match Git::in_folder(&top).ignored(&Vec::from_iter(questions)) {
+        Ok(ignored) => ignored.iter().map(|path| top.join(path)).collect(),
+        // Where there is no git, nothing is committed.
+        Err(error) if error.kind() == io::ErrorKind::NotFound => BTreeSet::new(),
+        Err(error) => {
+            let message = format!("git cannot tell which sources it ignores: {error}");
+            return Err(Diagnostic::error(Code::GitFailed, message)
+                .with_help("without that, private text could get into a shared file"));
+        }
+    };
+    // A workspace that is itself ignored is all one person's.
+    let is_personal = ignored.contains(&snapshot.home().join(layout::CONFIG));
+    Ok(if is_personal { BTreeSet::new() } else { ignored })
+}
+
+/// A file that is plainly there would otherwise be called missing.
+fn with_ignored_named(errors: &Diagnostics, left_out: &[String]) -> Diagnostics {
+    let names = listed(left_out.iter().take(IGNORED_NAMED));
+    let explain = |error: &Diagnostic| match error.code {
+        Code::MissingFile | Code::UnknownName if !left_out.is_empty() => {
+            error.clone().with_help(format!("a build leaves out what git ignores: {names}"))
+        }
+        _ => error.clone(),
+    };
+    errors.iter().map(explain).collect()
+}
