@@ -14,6 +14,7 @@ mod shared;
 mod sources;
 pub mod targets;
 mod view;
+pub mod write;
 
 pub use content::{Attachment, Content, Item, Kind, Passage};
 pub use gather::{Gathered, gather};

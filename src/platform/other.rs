@@ -63,3 +63,7 @@ impl Signals {
 pub fn is_executable(_path: &Path) -> bool {
     false
 }
+
+pub fn set_executable(_file: &File, _is_executable: bool) -> io::Result<()> {
+    Ok(())
+}

@@ -78,6 +78,13 @@ pub fn is_executable(path: &Path) -> bool {
     path.metadata().is_ok_and(|about| about.mode() & 0o100 != 0)
 }
 
+/// Whoever may read the file may then run it, or nobody.
+pub fn set_executable(file: &File, is_executable: bool) -> io::Result<()> {
+    let mode = file.metadata()?.mode() & 0o666;
+    let runners = if is_executable { (mode & 0o444) >> 2 } else { 0 };
+    file.set_permissions(Permissions::from_mode(mode | runners))
+}
+
 pub fn is_same_file(open: &File, path: &Path) -> bool {
     let identity = |metadata: Metadata| (metadata.dev(), metadata.ino());
     matches!((open.metadata().map(identity), fs::metadata(path).map(identity)), (Ok(a), Ok(b)) if a == b)

@@ -53,7 +53,7 @@ pub fn create(path: &Path, bytes: &[u8]) -> Result<bool> {
     }
 }
 
-pub(super) fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
+pub fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
     let cause = cause(error);
     let failure =
         Diagnostic::error(Code::WriteFailed, format!("cannot write {}: {cause}", path.display()));

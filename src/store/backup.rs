@@ -20,7 +20,7 @@ pub(super) fn is_unrelated(old: &str, new: &str) -> bool {
 }
 
 /// Whether git's index holds the file as it is now.
-pub(super) fn is_in_git(path: &Path) -> bool {
+pub fn is_in_git(path: &Path) -> bool {
     let git = Git::in_folder(atomic::folder_of(path));
     let name = Path::new(path.file_name().unwrap_or_default());
     let arguments = ["--literal-pathspecs", "ls-files", "--stage", "--"].map(Path::new);
@@ -29,7 +29,7 @@ pub(super) fn is_in_git(path: &Path) -> bool {
 }
 
 /// Writes `NAME.bak`, or `NAME.2.bak` and so on if that is taken.
-pub(super) fn keep_beside(path: &Path, bytes: &[u8]) -> Result<PathBuf> {
+pub fn keep_beside(path: &Path, bytes: &[u8]) -> Result<PathBuf> {
     let (mut copy, mut number) = (path.with_added_extension("bak"), 1);
     while copy.symlink_metadata().is_ok() {
         number += 1;

@@ -3,7 +3,7 @@
 mod answer;
 mod apply;
 pub mod atomic;
-mod backup;
+pub mod backup;
 mod delta;
 mod generate;
 mod lock;

@@ -1,0 +1,68 @@
+//! Keeping private files out of git, without a change to any file that it tracks.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::Survey;
+use crate::build::shared::repository_of;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::limits;
+use crate::source::{Git, disk};
+use crate::store::atomic;
+use crate::workspace::Workspace;
+
+/// Lists the survey's files and its lock in `info/exclude`. Refuses one that git would still see.
+pub fn keep_out_of_git(workspace: &Workspace, survey: &Survey) -> Result<()> {
+    let Some(top) = repository_of(workspace) else { return Ok(()) };
+    let lock = survey.home.join(survey.part.lock_file());
+    let files = survey.known.iter().filter(|file| !survey.gone.contains(file)).chain([&lock]);
+    let files: Vec<PathBuf> =
+        files.filter_map(|file| Some(file.strip_prefix(&top).ok()?.to_owned())).collect();
+    let git = Git::in_folder(&top);
+    let failed = |error: io::Error| {
+        Diagnostic::error(Code::GitFailed, format!("cannot keep private files out of git: {error}"))
+    };
+
+    let path = git.exclude_file().map_err(failed)?;
+    let old = match disk::read(&path, limits::FILE_BYTES) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
+        read => read.map_err(failed)?,
+    };
+    let (mut new, listed) = (old.clone(), String::from_utf8_lossy(&old));
+    // A copy that --force keeps, or a file that a kill leaves, is as private as the file itself.
+    let patterns = files.iter().flat_map(|file| [pattern(file), pattern(file) + "*.bak"]);
+    for line in patterns.chain(["*.promptc-tmp".to_owned()]) {
+        if !listed.lines().any(|known| known == line) {
+            if !new.is_empty() && !new.ends_with(b"\n") {
+                new.push(b'\n');
+            }
+            new.extend(format!("{line}\n").bytes());
+        }
+    }
+    if new != old && !atomic::create(&path, &new)? {
+        atomic::write(&path, &new)?;
+    }
+
+    let ignored = git.ignored(&files).map_err(failed)?;
+    let Some(seen) = files.iter().find(|file| !ignored.contains(file)) else { return Ok(()) };
+    let message = format!("{} is for private text, but git does not ignore it", seen.display());
+    Err(Diagnostic::error(Code::PersonalText, message).with_help(
+        "take it out of git with `git rm --cached`, or remove its `!` line in .gitignore",
+    ))
+}
+
+/// Matches this path alone, from the top of the repository.
+fn pattern(file: &Path) -> String {
+    let mut pattern = String::new();
+    for name in file {
+        pattern.push('/');
+        for sign in name.to_string_lossy().chars() {
+            match sign {
+                '\\' | '*' | '?' | '[' | ' ' => pattern.extend(['\\', sign]),
+                '\n' | '\r' => pattern.push('?'),
+                _ => pattern.push(sign),
+            }
+        }
+    }
+    pattern
+}

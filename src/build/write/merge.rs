@@ -1,0 +1,141 @@
+//! Telling a file that git merged from two builds apart from one that a person edited.
+
+use std::cell::OnceCell;
+use std::path::Path;
+
+use foldhash::HashSet;
+
+use super::region;
+use crate::build::lock::{LOCK_FILE, Lockfile, hash_of, is_conflict_marker};
+use crate::source::Git;
+
+/// What git calls the other side while it merges, rebases, picks, reverts or restores a stash.
+const OTHER_SIDES: [&str; 6] =
+    ["MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "REVERT_HEAD^", "refs/stash"];
+
+/// git is asked only once a file is found that its lock does not know.
+pub(super) struct Merges {
+    git: Git,
+    under_way: OnceCell<Vec<Side>>,
+    last: OnceCell<Option<(String, Vec<Side>)>>,
+}
+
+struct Side {
+    /// A commit, or a stage of the index such as `:2`.
+    name: String,
+    lock: Lockfile,
+}
+
+impl Merges {
+    pub fn new(home: &Path) -> Self {
+        Merges { git: Git::in_folder(home), under_way: OnceCell::new(), last: OnceCell::new() }
+    }
+
+    /// Whether `text` came of a merge, and each of its lines is in `new` or in a version that was
+    /// built. `text` is promptc's part of `file`.
+    pub fn explain(
+        &self,
+        lock: &Lockfile,
+        path: &Path,
+        file: &[u8],
+        text: &[u8],
+        new: &[u8],
+    ) -> bool {
+        let is_covered = |built: &[Vec<u8>]| {
+            let versions = built.iter().map(Vec::as_slice).chain([new]);
+            let known: HashSet<&[u8]> =
+                versions.flat_map(lines).map(<[u8]>::trim_ascii_end).collect();
+            let mut all = sides_of(text).into_iter();
+            all.all(|side| lines(&side).all(|line| known.contains(line.trim_ascii_end())))
+        };
+        let has_conflict = lines(text).any(|line| line.starts_with(b"<<<<<<<"));
+        let mut built = Vec::from(sides_of(text));
+        built.retain(|side| lock.holds(path, side));
+        if has_conflict && is_covered(&built) {
+            return true;
+        }
+        // Outside a merge, a line that someone deleted is an edit too.
+        let is_contested = has_conflict || lock.hashes(path).count() > 1;
+        let sides = self.under_way.get_or_init(|| self.sides_under_way());
+        let merging = sides.iter().filter(|side| side.name != "refs/stash");
+        if is_contested || disagree(merging, path) {
+            built.extend(self.versions(sides, path));
+            if is_covered(&built) {
+                return true;
+            }
+        }
+        let Some((commit, parents)) = self.last.get_or_init(|| self.last_merge()) else {
+            return false;
+        };
+        let is_as_merged =
+            || self.git.file_at(commit, path).is_ok_and(|then| hash_of(&then) == hash_of(file));
+        if is_contested || (disagree(parents.iter(), path) && is_as_merged()) {
+            built.extend(self.versions(parents, path));
+            return is_covered(&built);
+        }
+        false
+    }
+
+    fn sides_under_way(&self) -> Vec<Side> {
+        let names = ["HEAD", ":2", ":3"].into_iter().chain(OTHER_SIDES);
+        names.filter_map(|name| self.side(name)).collect()
+    }
+
+    fn last_merge(&self) -> Option<(String, Vec<Side>)> {
+        let line =
+            self.git.line(&["rev-list", "-1", "--merges", "--parents", "HEAD", "--"]).ok()?;
+        let mut commits = line.split_whitespace();
+        Some((commits.next()?.to_owned(), commits.filter_map(|name| self.side(name)).collect()))
+    }
+
+    fn side(&self, name: &str) -> Option<Side> {
+        let lock = Lockfile::parse(LOCK_FILE, self.file_at(name, Path::new(LOCK_FILE))?).ok()?;
+        Some(Side { name: name.to_owned(), lock })
+    }
+
+    /// What each side holds at `path`, if its own lock says that it was built so.
+    fn versions(&self, sides: &[Side], path: &Path) -> Vec<Vec<u8>> {
+        let built = |side: &Side| {
+            let file = self.file_at(&side.name, path)?;
+            let inside = region::find(&file).map(|region| file[region].to_vec());
+            [Some(file), inside].into_iter().flatten().find(|text| side.lock.holds(path, text))
+        };
+        sides.iter().filter_map(built).collect()
+    }
+
+    fn file_at(&self, side: &str, path: &Path) -> Option<Vec<u8>> {
+        self.git.output(&["cat-file", "blob", &format!("{side}:./{}", path.to_str()?)]).ok()
+    }
+}
+
+/// Whether the sides built different files at `path`.
+fn disagree<'a>(sides: impl Iterator<Item = &'a Side>, path: &Path) -> bool {
+    sides.flat_map(|side| side.lock.hashes(path)).collect::<HashSet<_>>().len() > 1
+}
+
+fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split_inclusive(|byte| *byte == b'\n')
+}
+
+/// The text with each conflict settled for our side, and for theirs. What git shows of their
+/// common ancestor is in neither.
+fn sides_of(text: &[u8]) -> [Vec<u8>; 2] {
+    let (mut ours, mut theirs, mut after) = (Vec::new(), Vec::new(), b'>');
+    for line in lines(text) {
+        match (after, line.first().filter(|_| is_conflict_marker(line))) {
+            (b'>', Some(&sign @ b'<'))
+            | (b'<', Some(&sign @ (b'|' | b'=')))
+            | (b'|', Some(&sign @ b'='))
+            | (b'=', Some(&sign @ b'>')) => after = sign,
+            (b'<', _) => ours.extend(line),
+            (b'=', _) => theirs.extend(line),
+            (b'|', _) => {}
+            _ => {
+                ours.extend(line);
+                theirs.extend(line);
+            }
+        }
+    }
+    // A conflict that never closes is none that git wrote.
+    if after == b'>' { [ours, theirs] } else { [text.to_vec(), text.to_vec()] }
+}

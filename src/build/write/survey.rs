@@ -1,0 +1,246 @@
+//! Comparing the files on disk with a plan and with the lock, to learn what must change.
+
+use std::collections::BTreeMap;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use super::merge::Merges;
+use super::{Author, Change, region};
+use crate::build::lock::{LOCK_FILE, Lockfile, PRIVATE_LOCK_FILE, hash_of, with_plain_line_ends};
+use crate::build::places::Places;
+use crate::build::plan::is_reserved;
+use crate::build::{Output, Plan};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
+use crate::source::disk;
+use crate::workspace::Workspace;
+use crate::{limits, platform};
+
+/// Which files a survey answers for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Part {
+    Shared,
+    Private,
+    /// Those private files that hide a shared one, and so must repeat its text.
+    Overrides,
+}
+
+impl Part {
+    pub fn lock_file(self) -> &'static str {
+        if self == Part::Shared { LOCK_FILE } else { PRIVATE_LOCK_FILE }
+    }
+
+    fn covers(self, path: &Path) -> bool {
+        self != Part::Overrides || path.ends_with("AGENTS.override.md")
+    }
+}
+
+pub struct Survey {
+    pub part: Part,
+    pub changes: Vec<Change>,
+    pub warnings: Diagnostics,
+    /// How many files are as they should be.
+    pub current: usize,
+    pub lock_is_stale: bool,
+    pub(super) home: PathBuf,
+    /// Knows each file both as it is and as it will be.
+    pub(super) meanwhile: Lockfile,
+    pub(super) after: Lockfile,
+    /// The real path of every file that the plan or the lock names.
+    pub(super) known: Vec<PathBuf>,
+    /// Those of them that the plan no longer has.
+    pub(super) gone: Vec<PathBuf>,
+}
+
+/// One real file, which links may give several paths.
+#[derive(Default)]
+struct Named<'a> {
+    outputs: Vec<&'a Output>,
+    locked: Vec<&'a Path>,
+}
+
+impl Survey {
+    pub fn take(workspace: &Workspace, plan: &Plan, part: Part) -> Result<Self, Diagnostics> {
+        let mut places = Places::new(workspace);
+        let lock_path = places.home.join(part.lock_file());
+        let before = Lockfile::read(&lock_path)?;
+        let mut survey = Survey {
+            part,
+            changes: Vec::new(),
+            warnings: Diagnostics::default(),
+            current: 0,
+            lock_is_stale: false,
+            home: places.home.clone(),
+            meanwhile: Lockfile::default(),
+            after: Lockfile::default(),
+            known: Vec::new(),
+            gone: Vec::new(),
+        };
+
+        let mut files: BTreeMap<PathBuf, Named<'_>> = BTreeMap::new();
+        for (output, real) in plan.outputs.iter().zip(&plan.real) {
+            if part.covers(&output.path) {
+                files.entry(real.clone()).or_default().outputs.push(output);
+            }
+        }
+        for path in before.paths() {
+            if !part.covers(path) {
+                before.hashes(path).for_each(|hash| survey.record(path, hash));
+            } else if let Ok(real) = places.real(path)
+                && !plan.inputs.contains(&real)
+                && !is_reserved(&places.home, &real)
+            {
+                files.entry(real).or_default().locked.push(path);
+            }
+        }
+
+        let merges = Merges::new(&places.home);
+        for (real, named) in &files {
+            survey.gone.extend(named.outputs.is_empty().then(|| real.clone()));
+            match read(real, named, &files) {
+                Ok(old) => survey.compare(real, named, old, &before, &merges),
+                Err(error) => survey.warnings.push(error),
+            }
+        }
+        survey.warnings.stop_on_error()?;
+        survey.known = files.into_keys().collect();
+        survey.lock_is_stale = match disk::read(&lock_path, limits::FILE_BYTES) {
+            Ok(old) => *with_plain_line_ends(&old) != *survey.after.text().as_bytes(),
+            Err(_) => survey.after != Lockfile::default(),
+        };
+        Ok(survey)
+    }
+
+    pub fn is_settled(&self) -> bool {
+        self.changes.is_empty() && !self.lock_is_stale
+    }
+
+    fn record(&mut self, path: &Path, hash: &str) {
+        self.meanwhile.add_hash(path, hash.to_owned());
+        self.after.add_hash(path, hash.to_owned());
+    }
+
+    fn compare(
+        &mut self,
+        real: &Path,
+        named: &Named<'_>,
+        old: Option<Vec<u8>>,
+        lock: &Lockfile,
+        merges: &Merges,
+    ) {
+        let output = named.outputs.first();
+        let path = output.map(|output| &*output.path).or(named.locked.first().copied());
+        let Some(path) = path.filter(|_| output.is_some() || old.is_some()) else { return };
+        let wanted = output.map_or(&[][..], |output| &output.bytes);
+        let file = old.as_deref().unwrap_or_default();
+        let is_locked = |text: &[u8]| named.locked.iter().any(|path| lock.holds(path, text));
+
+        // Markers that came with an output's own text do not divide the file.
+        let region = region::find(file).filter(|region| {
+            let is_whole = is_locked(file) || is_same(file, wanted);
+            let are_quoted = !named.locked.is_empty() && region::find(wanted).is_some();
+            !is_whole && (!are_quoted || is_locked(&file[region.clone()]))
+        });
+        let (text, new_text) = match &region {
+            Some(region) => (&file[region.clone()], region::fitted(wanted, &file[..region.start])),
+            None => (file, wanted.to_vec()),
+        };
+        let hash = hash_of(&new_text);
+        named.outputs.iter().for_each(|output| self.record(&output.path, &hash));
+        if region.is_some() && wanted.starts_with(b"---\n") {
+            self.warnings.push(header_in_region(path));
+        }
+
+        let is_executable = match region {
+            Some(_) => platform::is_executable(real),
+            None => output.is_some_and(|output| output.is_executable),
+        };
+        let is_alike = is_same(text, &new_text);
+        // A script does not run with the wrong line ends.
+        let runs_alike = || {
+            platform::is_executable(real) == is_executable && (!is_executable || text == new_text)
+        };
+        if old.is_some() && is_alike && (output.is_some() || region.is_some()) && runs_alike() {
+            self.current += usize::from(output.is_some());
+            return;
+        }
+
+        let was_merged = |path: &&Path| merges.explain(lock, path, file, text, &new_text);
+        let author = if is_alike
+            || text.trim_ascii().is_empty()
+            || is_locked(text)
+            || is_locked(region::without_bom(text))
+            || (self.part == Part::Shared && named.locked.iter().any(was_merged))
+        {
+            Author::Build
+        } else if named.locked.is_empty() {
+            Author::Person
+        } else if output.is_none() && self.home.join(path).is_symlink() {
+            // Someone has put a link to a file of their own where the output was.
+            return;
+        } else {
+            Author::Editor
+        };
+        if old.is_some() {
+            self.meanwhile.add(path, text);
+        }
+        let has_region = region.is_some();
+        let new = match region {
+            Some(region) => Some([&file[..region.start], &new_text, &file[region.end..]].concat()),
+            None => output.map(|_| new_text),
+        };
+        self.changes.push(Change {
+            path: path.to_owned(),
+            old,
+            new,
+            author,
+            is_left_over: output.is_none(),
+            real: real.to_owned(),
+            is_executable,
+            has_region,
+            sources: output.map(|output| output.sources.clone()).unwrap_or_default(),
+        });
+    }
+}
+
+/// `None` if there is no file, and once the left-over files have gone, there is room for one.
+fn read(
+    real: &Path,
+    named: &Named<'_>,
+    all: &BTreeMap<PathBuf, Named<'_>>,
+) -> Result<Option<Vec<u8>>> {
+    let output = named.outputs.first();
+    let path = output.map(|output| &*output.path).or(named.locked.first().copied());
+    let name = || path.unwrap_or(real).to_string_lossy();
+    let obstacle = match real.symlink_metadata() {
+        Ok(about) if about.is_file() => {
+            let bytes = disk::read(real, 2 * limits::PROMPT_BYTES);
+            return bytes.map(Some).map_err(|error| disk::unreadable(&name(), &error));
+        }
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+        _ if output.is_none() => return Ok(None),
+        Ok(_) if all.keys().any(|other| other != real && other.starts_with(real)) => {
+            return Ok(None);
+        }
+        Ok(_) => "a folder or a device has that name",
+        Err(error) if error.kind() != ErrorKind::NotADirectory => {
+            return Err(disk::unreadable(&name(), &error));
+        }
+        Err(_) if real.ancestors().skip(1).any(|folder| all.contains_key(folder)) => {
+            return Ok(None);
+        }
+        Err(_) => "a file stands where its folder must be",
+    };
+    Err(Diagnostic::error(Code::WriteFailed, format!("cannot write {}: {obstacle}", name()))
+        .with_help("move that out of the way"))
+}
+
+fn is_same(one: &[u8], other: &[u8]) -> bool {
+    with_plain_line_ends(one) == with_plain_line_ends(other)
+}
+
+fn header_in_region(path: &Path) -> Diagnostic {
+    let message = format!("the header of {} stands between the markers", path.display());
+    Diagnostic::warning(Code::HeaderInRegion, message)
+        .with_help("tools read a header only at the top of a file, so this one has no effect")
+        .with_help("move your own text into the source, and remove the markers")
+}
