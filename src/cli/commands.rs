@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand, ValueHint};
 
 use super::{
-    Console, Outcome, apply, check, diff, exec, explain, generate, history, host, init, list,
-    migrate, reference, render,
+    Console, Outcome, apply, build, check, diff, exec, explain, generate, history, host, init,
+    list, migrate, reference, render,
 };
 
 /// A compiler for LLM system prompts: layer them, see what differs and why, hand them over whole
@@ -57,6 +57,8 @@ enum Command {
     Check(check::Check),
     /// Write the built-in library into the current folder, as a workspace
     Init(init::Init),
+    /// Write the files that each coding agent reads
+    Build(build::Build),
     /// Run an LLM CLI with the prompt as its system prompt
     Exec(exec::Exec),
     /// Record a persona switch in a conversation, and print what is new
@@ -91,6 +93,7 @@ impl Cli {
             Command::List(command) => command.run(console),
             Command::Check(command) => command.run(console),
             Command::Init(command) => command.run(console),
+            Command::Build(command) => command.run(console),
             Command::Exec(command) => command.run(console),
             Command::Apply(command) => command.run(console),
             Command::History(command) => command.run(console),

@@ -1,6 +1,7 @@
 //! The command line: one file for each command, and all the printing.
 
 mod apply;
+mod build;
 mod check;
 mod commands;
 mod console;

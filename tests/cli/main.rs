@@ -5,6 +5,8 @@
 mod architecture;
 mod bodies;
 mod boundary;
+mod build_private;
+mod build_safety;
 mod build_sources;
 mod builtin;
 mod check;

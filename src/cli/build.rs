@@ -1,0 +1,142 @@
+//! `promptc build`.
+
+use clap::Args;
+
+use super::flags::Roots;
+use super::variables::{CONTEXT, Variables};
+use super::{Console, Outcome, Status, host};
+use crate::build::write::{Author, Change, Part, Survey};
+use crate::build::{Plan, plan, with_plain_line_ends};
+use crate::compose::Runtime;
+use crate::diagnostic::wording::{counted, visible};
+use crate::diagnostic::{Diagnostics, Result};
+use crate::diff::{Differ, patch};
+use crate::request::Request;
+use crate::store::Lock;
+use crate::workspace::Workspace;
+
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  promptc build              write the files of every target in [build]
+  promptc build --check      in CI: exit 1 if a file is not as a build would leave it")]
+pub(super) struct Build {
+    /// Write nothing; show what is stale, missing, edited or left over, and exit 1 if anything is
+    #[arg(long)]
+    check: bool,
+
+    /// Replace edited and hand-written files too, keeping a copy of what git does not have
+    #[arg(long, conflicts_with = "check")]
+    force: bool,
+
+    #[command(flatten)]
+    roots: Roots,
+
+    #[command(flatten)]
+    variables: Variables,
+
+    /// The time that templates see [default: $SOURCE_DATE_EPOCH, else the present]
+    #[arg(long, value_name = "RFC3339", help_heading = CONTEXT)]
+    now: Option<String>,
+}
+
+impl Build {
+    pub fn run(self, console: &Console) -> Outcome {
+        let workspace = self.roots.workspace()?;
+        let runtime = Runtime {
+            vars: self.variables.read(&workspace)?,
+            clock: host::clock(self.now.as_deref(), None)?,
+            ..Runtime::default()
+        };
+        let request = Request { runtime, ..Request::default() };
+        let (plans, mut warnings) = self.plans(&workspace, &request)?;
+
+        let held = (!self.check).then(|| Lock::on_folder(workspace.snapshot.home())).transpose()?;
+        let mut surveys = Vec::new();
+        for (part, plan) in &plans {
+            let survey = Survey::take(&workspace, plan, *part)?;
+            warnings.add_all(&survey.warnings);
+            surveys.push(survey);
+        }
+        console.report(&warnings);
+        let Some(held) = held else { return self.show_findings(&surveys, console) };
+
+        if !self.force {
+            refuse_to_lose_text(&surveys, console)?;
+        }
+        for survey in &surveys {
+            survey.apply(&held, |copy| console.report_each([copy]))?;
+        }
+        console.print(&summary(&surveys))?;
+        Ok(Status::Fine)
+    }
+
+    fn plans(
+        &self,
+        workspace: &Workspace,
+        request: &Request,
+    ) -> Result<(Vec<(Part, Plan)>, Diagnostics), Diagnostics> {
+        let shared = plan(workspace, request)?;
+        let warnings = shared.warnings.clone();
+        Ok((vec![(Part::Shared, shared)], warnings))
+    }
+
+    fn show_findings(&self, surveys: &[Survey], console: &Console) -> Outcome {
+        if surveys.iter().all(Survey::is_settled) {
+            console.print(&summary(surveys))?;
+            return Ok(Status::Fine);
+        }
+        let mut text = String::new();
+        for survey in surveys {
+            for change in &survey.changes {
+                text += &format!("{}: {}\n", change.state(), visible(&change.name()));
+                if change.old.is_some() && (change.new.is_some() || change.author != Author::Build)
+                {
+                    text += &difference(change);
+                }
+            }
+            if survey.lock_is_stale && survey.changes.is_empty() {
+                text += &format!("stale: {}\n", survey.part.lock_file());
+            }
+        }
+        console.print_patch(&text)?;
+        console.note("The built files are out of date: run `promptc build`.");
+        Ok(Status::Found)
+    }
+}
+
+fn refuse_to_lose_text(surveys: &[Survey], console: &Console) -> Outcome<()> {
+    let mut refusals = Diagnostics::default();
+    for change in surveys.iter().flat_map(|survey| &survey.changes) {
+        if let Some(refusal) = change.refusal() {
+            // A reader that has gone away must not turn the refusal into a success.
+            _ = console.print_patch(&difference(change));
+            refusals.push(refusal);
+        }
+    }
+    Ok(refusals.stop_on_error()?)
+}
+
+/// From the file as it is to the file as a build would leave it.
+fn difference(change: &Change) -> String {
+    let text = |bytes: &Option<Vec<u8>>| {
+        let bytes = with_plain_line_ends(bytes.as_deref().unwrap_or_default()).into_owned();
+        String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'))
+    };
+    let Some((old, new)) = text(&change.old).zip(text(&change.new)) else { return String::new() };
+    let names = (format!("a/{}", change.name()), format!("b/{}", change.name()));
+    patch(&Differ::new(), (&names.0, &names.1), &old, &new)
+}
+
+fn summary(surveys: &[Survey]) -> String {
+    let mut text = String::new();
+    for change in surveys.iter().flat_map(|survey| &survey.changes) {
+        let verb = if change.new.is_some() { "wrote" } else { "deleted" };
+        text += &format!("{verb} {}\n", visible(&change.name()));
+    }
+    match surveys.iter().map(|survey| survey.current).sum() {
+        0 if text.is_empty() => "There is nothing to write.\n".to_owned(),
+        0 => text,
+        current => format!("{text}{} up to date\n", counted(current, "file")),
+    }
+}
