@@ -19,7 +19,7 @@ pub mod write;
 pub use content::{Attachment, Content, Item, Kind, Passage};
 pub use gather::{Gathered, gather};
 pub use header::stated_keys;
-pub use layout::{NOTICE, lay_out};
+pub use layout::{NOTICE, lay_out, lay_out_private};
 pub use lock::{LOCK_FILE, Lockfile, with_plain_line_ends};
 pub use other_files::overlays_of;
 pub use output::Output;

@@ -31,6 +31,8 @@ pub(super) struct File {
     /// The one item that it is made from, unless it is an instruction file or holds the base.
     pub item: Option<usize>,
     pub header: Header,
+    /// Text ahead of the entries: that of a file which this one hides.
+    pub opening: String,
     pub entries: Vec<usize>,
 }
 
@@ -57,8 +59,17 @@ impl<'a> Draft<'a> {
             let entry = &self.entries.all[first];
             let stated = self.item(entry.item).and_then(|item| item.metadata.output_for(target));
             let origin = stated.map_or(&entry.passage.origin, |path| &path.origin).clone();
-            let (owners, header, entries) = Default::default();
-            self.push(File { path, origin, owners, place: None, item: None, header, entries })
+            let (owners, header, opening, entries) = Default::default();
+            self.push(File {
+                path,
+                origin,
+                owners,
+                place: None,
+                item: None,
+                header,
+                opening,
+                entries,
+            })
         });
         let file = &mut self.files[index];
         if !file.owners.contains(&target) {
@@ -106,8 +117,8 @@ impl<'a> Draft<'a> {
         for &entry in &entries {
             self.holders[entry].push(self.files.len());
         }
-        let place = Some(place);
-        self.push(File { path, origin, owners: vec![target], place, item, header, entries });
+        let (owners, place, opening) = (vec![target], Some(place), String::new());
+        self.push(File { path, origin, owners, place, item, header, opening, entries });
     }
 
     fn push(&mut self, file: File) -> usize {
@@ -118,9 +129,13 @@ impl<'a> Draft<'a> {
 
     /// How `target` takes the instruction file at `path`, given the other files, if it reads it.
     pub fn instruction(&self, target: Target, path: &str) -> Option<&'static InstructionFile> {
-        tool(target).instructions.iter().find(|known| {
+        let tool = tool(target);
+        if tool.local_file.is_some_and(|(name, _)| name == path) {
+            return tool.instructions.first();
+        }
+        tool.instructions.iter().find(|known| {
             known.folder_of(path).is_some_and(|folder| {
-                !known.unless.iter().any(|name| self.file(&format!("{folder}{name}")).is_some())
+                !known.hidden_by(folder).any(|other| self.by_path.contains_key(&other))
             })
         })
     }

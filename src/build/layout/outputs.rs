@@ -62,7 +62,8 @@ pub(super) fn text(draft: &Draft<'_>, file: &File) -> String {
 
 /// The entries of a file in the order written, each with its rule if that needs a line of paths.
 fn ordered<'a>(draft: &Draft<'a>, file: &File) -> Vec<(usize, Option<&'a Item>)> {
-    let is_always_on = file.place.is_none() && instruction_folder(&file.path) == Some("");
+    let is_always_on =
+        file.place.is_none() && instruction_folder(&file.path).is_none_or(str::is_empty);
     let mut entries = Vec::new();
     for &entry in &file.entries {
         let item = draft.item(draft.entries.all[entry].item);
@@ -79,7 +80,7 @@ fn ordered<'a>(draft: &Draft<'a>, file: &File) -> Vec<(usize, Option<&'a Item>)>
 }
 
 pub(super) fn body(draft: &Draft<'_>, file: &File) -> String {
-    let (mut body, mut last_item) = (String::new(), None);
+    let (mut body, mut last_item) = (file.opening.clone(), None);
     for (entry, scoped) in ordered(draft, file) {
         let entry = &draft.entries.all[entry];
         if !body.is_empty() {
@@ -113,7 +114,7 @@ fn notice(sources: &[String]) -> String {
 }
 
 /// Paths that differ only by letter case are one file on macOS and Windows.
-fn find_clashes(outputs: &[Output], diagnostics: &mut Diagnostics) {
+pub(super) fn find_clashes(outputs: &[Output], diagnostics: &mut Diagnostics) {
     let mut seen: HashMap<String, &Output> = HashMap::default();
     for output in outputs {
         let path = output.path.to_string_lossy();

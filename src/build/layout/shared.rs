@@ -1,14 +1,25 @@
 //! The files that a team commits.
 
 use super::draft::Draft;
-use super::{always_on, named, outputs, rules};
+use super::{always_on, expansions, keys, named, names, outputs, overlap, rules, sizes};
 use crate::build::targets::tool;
 use crate::build::{Content, Kind, Output};
 use crate::diagnostic::Diagnostics;
 
 /// If an error is added to `diagnostics`, none of the outputs is to be written.
 pub fn lay_out(content: &Content, diagnostics: &mut Diagnostics) -> Vec<Output> {
-    outputs::of(&place_all(content, diagnostics), diagnostics)
+    let draft = place_all(content, diagnostics);
+    audit(&draft, diagnostics);
+    outputs::of(&draft, diagnostics)
+}
+
+/// Says where a tool would not get what is meant for it, once and unchanged.
+pub(super) fn audit(draft: &Draft<'_>, diagnostics: &mut Diagnostics) {
+    keys::check(draft, diagnostics);
+    names::check(draft, diagnostics);
+    overlap::check(draft, diagnostics);
+    sizes::check(draft, diagnostics);
+    expansions::check(draft, diagnostics);
 }
 
 pub(super) fn place_all<'a>(content: &'a Content, diagnostics: &mut Diagnostics) -> Draft<'a> {

@@ -18,7 +18,7 @@ pub static TOOL: Tool = Tool {
         InstructionFile { name: ".claude/CLAUDE.md", unless: &[], live: IN_MEMORY },
         InstructionFile {
             name: "AGENTS.md",
-            unless: &["CLAUDE.md", ".claude/CLAUDE.md"],
+            unless: &["/CLAUDE.md", "/.claude/CLAUDE.md"],
             live: IN_MEMORY,
         },
     ],

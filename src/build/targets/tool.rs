@@ -24,7 +24,7 @@ pub struct Tool {
 
 pub struct InstructionFile {
     pub name: &'static str,
-    /// It is not read in a folder that has one of these.
+    /// It is not read in a folder that has one of these. With a `/` in front, nor if the top has it.
     pub unless: &'static [&'static str],
     pub live: &'static [Live],
 }
@@ -110,6 +110,16 @@ impl Tool {
 impl InstructionFile {
     pub(super) const fn named(name: &'static str) -> Self {
         InstructionFile { name, unless: &[], live: &[] }
+    }
+
+    /// The paths of the files that keep this one from being read in `folder`.
+    pub fn hidden_by(&self, folder: &str) -> impl Iterator<Item = String> {
+        self.unless.iter().flat_map(move |name| {
+            let at_top = name.strip_prefix('/');
+            [format!("{folder}{}", at_top.unwrap_or(name))]
+                .into_iter()
+                .chain(at_top.map(String::from))
+        })
     }
 
     /// What comes before this file's name in `path`, if it is such a file.

@@ -1,0 +1,130 @@
+//! Checking the name and description in each header against its tool's rules.
+
+use foldhash::HashMap;
+use indexmap::IndexMap;
+
+use super::draft::{Draft, File};
+use super::{dialects, paths};
+use crate::build::targets::{Dialect, Names, Place};
+use crate::build::{Item, Kind};
+use crate::diagnostic::wording::{grouped, listed, quoted};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+
+const SKILL_NAME_CHARACTERS: usize = 64;
+const SKILL_VALUE_CHARACTERS: [(&str, usize); 2] = [("description", 1024), ("compatibility", 500)];
+
+/// What is wrong, and how to mend it.
+type Fault = (String, String);
+
+pub(super) fn check(draft: &Draft<'_>, diagnostics: &mut Diagnostics) {
+    let mut found: IndexMap<(usize, Fault), Vec<&str>> = IndexMap::new();
+    for file in &draft.files {
+        let (Some(index), Some(place)) = (file.item, file.place) else { continue };
+        if !draft.is_stated(file.item, file) {
+            for fault in faults(&draft.content.items[index], file, place) {
+                found.entry((index, fault)).or_default().push(&file.path);
+            }
+        }
+    }
+    for ((index, (fault, help)), paths) in found {
+        diagnostics.push(
+            Diagnostic::warning(Code::UnfitHeader, format!("in {}, {fault}", listed(paths)))
+                .at(&draft.content.items[index].origin, "made from this")
+                .with_help(help),
+        );
+    }
+    find_namesakes(draft, diagnostics);
+}
+
+fn faults(item: &Item, file: &File, place: &Place) -> Vec<Fault> {
+    let mut faults = Vec::new();
+    let table = item.metadata.table_for(file.owners[0]);
+    // What a tool's own table says is the author's decision.
+    let is_derived = |key: &str| !table.iter().any(|member| member.name() == key);
+    let text = |key: &str| file.header.get(key).and_then(|value| value.as_str());
+    if let Some(name) = text("name").filter(|_| is_derived("name")) {
+        faults.extend(name_fault(name, place.names, &file.path));
+    }
+    let is_blank = text("description").is_none_or(|text| text.trim().is_empty());
+    if place.needs_description && is_blank && is_derived("description") {
+        let fault = format!("there is no description, so the {} may be skipped", item.kind.name());
+        faults.push((fault, "add a `description` that says when to use it".to_owned()));
+    }
+    for (key, most) in SKILL_VALUE_CHARACTERS.iter().filter(|_| place.names == Names::Skill) {
+        if text(key).is_some_and(|text| text.chars().count() > *most) {
+            let fault = format!("`{key}` is over a skill's limit of {} characters", grouped(*most));
+            faults.push((fault, "move the detail into the text".to_owned()));
+        }
+    }
+    for (key, value) in &file.header {
+        let is_lines = matches!(place.dialect, Dialect::Lines { .. });
+        let mut texts = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter();
+        let is_altered = |text: &str| dialects::one_line(text) != text.trim();
+        if is_lines && texts.any(|value| value.as_str().is_some_and(is_altered)) {
+            let fault = format!(
+                "{} loses its line breaks or a `---`, which the header cannot hold",
+                quoted(key)
+            );
+            faults.push((
+                fault,
+                format!("reword it, or set it in the `{}` table", file.owners[0].name()),
+            ));
+        }
+        if let Some(keys) = place.only_keys.filter(|keys| !keys.contains(&key.as_str())) {
+            let fault = format!("the key {} makes the tool refuse the file", quoted(key));
+            faults.push((fault, format!("it takes only {}", listed(keys))));
+        }
+    }
+    faults
+}
+
+fn name_fault(name: &str, rule: Names, path: &str) -> Option<Fault> {
+    let is_made_of = |marks: &str| {
+        let is_plain = |one: char| one.is_ascii_lowercase() || one.is_ascii_digit();
+        name.starts_with(is_plain) && name.chars().all(|one| is_plain(one) || marks.contains(one))
+    };
+    let is_skill_name = is_made_of("-")
+        && name.len() <= SKILL_NAME_CHARACTERS
+        && !name.ends_with('-')
+        && !name.contains("--");
+    let help = match rule {
+        Names::Lowercase(marks) if !is_made_of(marks) => "use small letters, digits and hyphens",
+        Names::Skill if !is_skill_name => "use up to 64 small letters, digits and single hyphens",
+        Names::Skill if !paths::folder_of(path).ends_with(&format!("/{name}/")) => {
+            "give a skill the name of its folder"
+        }
+        _ => return None,
+    };
+    Some((format!("the name {} may be refused", quoted(name)), help.to_owned()))
+}
+
+/// Two files with one name, of which a tool takes only one. A skill can be run as a command.
+fn find_namesakes(draft: &Draft<'_>, diagnostics: &mut Diagnostics) {
+    let mut seen: HashMap<_, &File> = HashMap::default();
+    let mut clashes = IndexMap::new();
+    for file in &draft.files {
+        let Some(item) = draft.item(file.item).filter(|item| item.kind != Kind::Rule) else {
+            continue;
+        };
+        if draft.is_stated(file.item, file) {
+            continue;
+        }
+        let name = file.header.get("name").and_then(|name| name.as_str()).unwrap_or(&item.stem);
+        for &target in &file.owners {
+            let other = seen.insert((target, item.kind == Kind::Agent, name), file);
+            if let Some(other) = other.filter(|other| other.path != file.path) {
+                clashes.entry((other.item, file.item)).or_insert((name, other, file));
+            }
+        }
+    }
+    for (name, one, other) in clashes.into_values() {
+        let paths = listed([&one.path, &other.path]);
+        let message = format!("{paths} are both called {}, so one hides the other", quoted(name));
+        diagnostics.push(
+            Diagnostic::warning(Code::UnfitHeader, message)
+                .at(&other.origin, "this one")
+                .at(&one.origin, "and this one")
+                .with_help("rename one of them"),
+        );
+    }
+}

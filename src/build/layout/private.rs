@@ -1,0 +1,111 @@
+//! What one person's own sources add to the team's, in files that stay out of git.
+
+use foldhash::{HashMap, HashSet};
+
+use super::draft::Draft;
+use super::shared::{audit, place_all};
+use super::{named, outputs};
+use crate::build::targets::tool;
+use crate::build::{Content, Item, Kind, Output, Passage};
+use crate::config::Target;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+
+/// `all` is gathered with the user and private roots and the ignored sources, and `shared` without.
+pub fn lay_out_private(
+    shared: &Content,
+    all: &Content,
+    diagnostics: &mut Diagnostics,
+) -> Vec<Output> {
+    let added = added(shared, all, diagnostics);
+    let team = place_all(shared, &mut Diagnostics::default());
+    let mut draft = Draft::new(&added);
+    for &target in &added.targets {
+        let items = std::iter::once(None).chain(draft.rules().map(|(index, _)| Some(index)));
+        let entries: Vec<usize> =
+            items.flat_map(|item| draft.entries.of(item, target)).copied().collect();
+        let Some(&first) = entries.first() else { continue };
+        if let Some((name, _)) = tool(target).local_file {
+            draft.append(name.to_owned(), target, &entries);
+            continue;
+        }
+        let message = format!("{} has no local file, so it gets no private text", target.name());
+        diagnostics.push(
+            Diagnostic::warning(Code::NoPlace, message)
+                .at(&draft.entries.all[first].passage.origin, "such as this")
+                .with_help("put it in that tool's own file in your home folder"),
+        );
+    }
+    for (index, item) in added.items.iter().enumerate() {
+        if item.kind != Kind::Rule {
+            named::place(&mut draft, index, diagnostics);
+        }
+    }
+    for file in draft.files.iter_mut().filter(|file| file.place.is_none()) {
+        let tool = tool(file.owners[0]);
+        let hides = tool.local_file.is_some_and(|(_, hides)| hides);
+        let hidden = team.file(tool.instructions[0].name).filter(|_| hides);
+        file.opening = hidden.map(|hidden| outputs::body(&team, hidden)).unwrap_or_default();
+    }
+    audit(&draft, diagnostics);
+
+    let mut outputs = outputs::of(&team, &mut Diagnostics::default());
+    let team_count = outputs.len();
+    for file in &draft.files {
+        outputs::add(&draft, file, &mut outputs);
+    }
+    outputs::find_clashes(&outputs, diagnostics);
+    outputs.split_off(team_count)
+}
+
+/// `all` less `shared`.
+fn added(shared: &Content, all: &Content, diagnostics: &mut Diagnostics) -> Content {
+    let mut base = Vec::new();
+    for (target, own) in all.targets.iter().zip(&all.base) {
+        let team = shared.targets.iter().zip(&shared.base).find(|(one, _)| *one == target);
+        base.push(difference(team.map_or(&[], |(_, text)| text), own, diagnostics));
+    }
+    let key = |item: &Item| (item.kind, item.stem.clone());
+    let known: HashMap<_, _> = shared.items.iter().map(|item| (key(item), item)).collect();
+    let mut items = Vec::new();
+    for item in &all.items {
+        let mut item = item.clone();
+        if let Some(team) = known.get(&key(&item)) {
+            for (target, own) in &mut item.texts {
+                *own = difference(text_of(team, *target), own, diagnostics);
+            }
+            item.texts.retain(|(_, text)| !text.is_empty());
+            let Some((_, text)) = item.texts.first() else { continue };
+            if item.kind != Kind::Rule {
+                let message = format!("a shared {} cannot hold private text", item.kind.name());
+                diagnostics.push(
+                    Diagnostic::warning(Code::NoPlace, message)
+                        .at(&text[0].origin, "no tool gets this")
+                        .with_help("give your own version another name"),
+                );
+                continue;
+            }
+        }
+        items.push(item);
+    }
+    Content { targets: all.targets.clone(), base, items }
+}
+
+fn text_of(item: &Item, target: Target) -> &[Passage] {
+    item.texts.iter().find(|(one, _)| *one == target).map_or(&[], |(_, text)| text)
+}
+
+fn difference(team: &[Passage], own: &[Passage], diagnostics: &mut Diagnostics) -> Vec<Passage> {
+    let texts = |passages: &[Passage]| passages.iter().map(|one| one.text.clone()).collect();
+    let (team_texts, own_texts): (HashSet<_>, HashSet<_>) = (texts(team), texts(own));
+    for gone in team.iter().filter(|passage| !own_texts.contains(&passage.text)) {
+        diagnostics.push(
+            Diagnostic::warning(
+                Code::BaseStillApplies,
+                "your own sources remove or change this text, but the shared files still hold it",
+            )
+            .at(&gone.origin, "the tools still get this")
+            .with_help("a local file can only add: say in your own text what overrules it"),
+        );
+    }
+    own.iter().filter(|passage| !team_texts.contains(&passage.text)).cloned().collect()
+}
