@@ -13,7 +13,7 @@ use crate::{limits, platform};
 const LITTER: [&str; 3] = [".git", ".DS_Store", "__pycache__"];
 
 /// Every file in the folder of `skill`, and below it. Their bytes are copied, never read as text.
-pub(super) fn beside(workspace: &Workspace, skill: &Found) -> Result<Vec<(Found, Attachment)>> {
+pub fn attached_to(workspace: &Workspace, skill: &Found) -> Result<Vec<(Found, Attachment)>> {
     let (files, Some(folder)) = (workspace.files(), skill.path.parent()) else {
         return Ok(Vec::new());
     };

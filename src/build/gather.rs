@@ -124,7 +124,7 @@ impl Gatherer<'_> {
         }
         let mut attachments = Vec::new();
         if source.kind == Kind::Skill && !texts.is_empty() {
-            let beside = attachments::beside(self.workspace, &source.found);
+            let beside = attachments::attached_to(self.workspace, &source.found);
             let beside = beside.map_err(|error| error.or_at(&source.origin, "in this skill"));
             for (found, attachment) in self.diagnostics.ok_or_report(beside)? {
                 self.inputs.insert(found.path);

@@ -11,7 +11,7 @@ use super::{Console, Outcome, Status};
 use crate::compose::{Mode, Tokenizer, example_note};
 use crate::diagnostic::wording::counted;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
-use crate::diff::{Differ, Presence, Reviewer, RevisionPair, Subject, ViewOptions, patch};
+use crate::diff::{Built, Differ, Presence, Reviewer, RevisionPair, Subject, ViewOptions, patch};
 use crate::load::Overlay;
 use crate::output::json;
 use crate::request::Request;
@@ -154,27 +154,34 @@ impl Diff {
             Some(name) => vec![(name.clone(), Some(Overlay::Typed(name.clone())))],
             None => pair.subjects()?,
         };
-        // It draws on standard error, and only if that is a terminal.
-        let bar = ProgressBar::new(subjects.len() as u64).with_finish(ProgressFinish::AndClear);
         let (is_patch, differ) = (matches!(self.format, Format::Patch), Differ::new());
         let mut reviewer = Reviewer::new(pair, !is_patch);
+        let built = if self.overlays.is_empty() { reviewer.built() } else { Vec::new() };
+        let total = subjects.len() + built.len();
+        // It draws on standard error, and only if that is a terminal.
+        let bar = ProgressBar::new(total as u64).with_finish(ProgressFinish::AndClear);
         let (mut patches, mut documents) = (String::new(), Vec::new());
-        for (done, (name, overlay)) in (1..).zip(subjects) {
+        for index in 0..total {
             let mut of_variants = String::new();
-            let subject = reviewer.add(&name, overlay, |variant| {
+            let on_variant = |variant: &Subject| {
                 of_variants.extend(is_patch.then(|| patch_named_after(variant, &differ)));
-            })?;
+            };
+            let subject = match subjects.get(index) {
+                Some((name, overlay)) => reviewer.add(name, overlay.clone(), on_variant)?,
+                None => reviewer.add_built(&built[index - subjects.len()], on_variant)?,
+            };
             match self.format {
                 Format::Patch => patches.extend([self.patch_of(&subject, &differ), of_variants]),
                 Format::Json => documents.push(serde_json::json!(subject)),
                 _ => {}
             }
             if bar.elapsed() >= BAR_AFTER {
-                bar.set_position(done);
+                bar.set_position(index as u64 + 1);
             }
         }
-        if self.overlays.is_empty() {
-            reviewer.add_other_overlays()?;
+        match self.overlays.first() {
+            Some(name) => reviewer.add_metadata_of(&Overlay::Typed(name.clone())),
+            None => reviewer.add_other_overlays()?,
         }
         drop(bar);
 
@@ -186,6 +193,11 @@ impl Diff {
             Format::Markdown => console.print(&review.markdown(self.stat))?,
             Format::Json => console.print(&review.json(documents, !self.overlays.is_empty()))?,
             Format::Patch => {
+                for edit in built.iter().flat_map(Built::attachment_changes) {
+                    let names = ["a/", "b/"].map(|side| side.to_owned() + &edit.places.concat());
+                    let [old, new] = [edit.old, edit.new].map(Option::unwrap_or_default);
+                    patches += &patch(&differ, (&names[0], &names[1]), &old, &new);
+                }
                 console.print_patch(&patches)?;
                 let others = review.source_changes.len()
                     + review.setting_changes.len()

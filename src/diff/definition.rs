@@ -41,7 +41,8 @@ impl Definition {
         for (slot, leads) in arrange(&slots) {
             let entry = Arc::clone(&slots[slot].entry);
             let content = written(&entry, &session);
-            if content.is_blank() {
+            let is_left_out = request.only_new && steps[slots[slot].text_step].stage == Stage::Base;
+            if content.is_blank() || is_left_out {
                 continue;
             }
             let separator = blocks.last().map_or(Separator::Paragraph, |last| {

@@ -9,8 +9,11 @@ use indexmap::IndexMap;
 use super::definition::Definition;
 use super::review::NotCompared;
 use super::sightings::{Sides, Sighting, Sightings};
+use super::values::{Value, Values, differing};
 use super::written::{Evidence, entry_changes};
-use super::{Change, Differ, Edit, Kind, Presence, Reach, Review, SettingChange, Side, TokenRange};
+use super::{
+    Built, Change, Differ, Edit, Kind, Presence, Reach, Review, SettingChange, Side, TokenRange,
+};
 use crate::compose::{Runtime, Tokenizer};
 use crate::diagnostic::Result;
 use crate::diagnostic::wording::counted;
@@ -74,8 +77,9 @@ impl Findings {
             edits.extend(evidence.data_changes(subject.definitions));
             for (change, is_shown) in evidence.setting_changes(subject.definitions, &sides, runtime)
             {
-                self.met_settings.insert(setting_key(&change));
-                if !is_shown {
+                let is_new = self.met_settings.insert(setting_key(&change));
+                // A setting of the base is not a change of each source.
+                if !is_shown && (is_new || !subject.only_new) {
                     self.add_setting(change, subject.name);
                     differs = true;
                 }
@@ -174,6 +178,33 @@ impl Findings {
                 self.add_setting(change, name);
             }
         }
+    }
+
+    /// Returns whether what a source says about itself differs, or any file that goes with it.
+    pub fn add_metadata(&mut self, built: &Built, subject: &str) -> bool {
+        let none = Values::new();
+        let [old, new] =
+            built.sides.each_ref().map(|side| side.as_ref().map_or(&none, |side| &side.metadata));
+        let mut differs = false;
+        // Of one that is gone, its row says all.
+        for (key, values) in differing(old, new).filter(|_| built.sides[1].is_some()) {
+            let origin = values[1].or(values[0]).and_then(|value| value.origin.as_ref());
+            let place = origin.map(ToString::to_string).unwrap_or_default();
+            let [old, new] = values.map(|value| value.map(Value::text));
+            let name = format!("{}: {key}", built.name);
+            self.add_setting(SettingChange { name, place, old, new, reach: Vec::new() }, subject);
+            differs = true;
+        }
+        for edit in built.attachment_changes() {
+            // Two files with one text are still two changes.
+            let (kind, texts, _) = key_of(&edit);
+            let key = (kind, texts, vec![(edit.places.concat(), String::new())]);
+            let index = self.group(key, || edit.clone());
+            self.groups[index].sample = Some(edit);
+            self.groups[index].written.reach.push(everywhere_in(subject));
+            differs = true;
+        }
+        differs
     }
 
     pub fn add_failure(&mut self, name: String, reason: String) {

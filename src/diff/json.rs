@@ -3,6 +3,7 @@
 use serde::{Serialize, Serializer};
 use serde_json::{Value as Json, json};
 
+use super::review::Role;
 use super::{Comparison, Presence, Review, Side, Subject};
 use crate::output::json::{Rendered, VERSION, document};
 
@@ -62,10 +63,16 @@ impl Review {
         let mut subjects = subjects.into_iter();
         let mut all = subjects.next().unwrap_or_default();
         if !is_of_one_overlay {
-            let names = self.rows.iter().skip(1).map(|row| &row.name);
-            let personas: Json = names.zip(subjects).collect();
             all = json!({ "version": VERSION, "equal": null, "base": all });
-            all["personas"] = personas;
+            all["personas"] = json!({});
+            for (row, subject) in self.rows.iter().skip(1).zip(subjects) {
+                let group = match row.role {
+                    Role::Source => "sources",
+                    Role::File => "files",
+                    Role::Persona | Role::Other => "personas",
+                };
+                all[group][&row.name] = subject;
+            }
         }
         all["equal"] = self.is_equal().into();
         all["edits"] = json!(self.changes);

@@ -1,5 +1,6 @@
 //! What differs between two prompts, entry by entry.
 
+mod built;
 mod change;
 mod comparison;
 mod definition;
@@ -22,6 +23,7 @@ mod values;
 mod view;
 mod written;
 
+pub use built::Built;
 pub use change::{Change, Kind, Side};
 pub use comparison::Comparison;
 pub use lines::{Differ, patch};

@@ -14,7 +14,7 @@ pub struct Review {
     pub source_changes: Vec<Edit>,
     pub setting_changes: Vec<SettingChange>,
     pub not_compared: Vec<NotCompared>,
-    /// The base and each persona, equal ones too; or the one overlay that was asked for.
+    /// The base, each persona and all that is built, equal ones too; or the one overlay that was asked for.
     pub rows: Vec<Row>,
 }
 
@@ -69,7 +69,7 @@ pub struct TokenRange {
 
 pub struct Row {
     pub name: String,
-    pub is_persona: bool,
+    pub role: Role,
     pub presence: Presence,
     /// Covers every variant, the settings and the source.
     pub is_equal: bool,
@@ -81,6 +81,21 @@ pub struct Row {
     /// Over the variants whose text differs. `None` if there are none.
     pub tokens: Option<TokenRange>,
 }
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Persona,
+    /// A rule, agent, skill or command of the build.
+    Source,
+    /// An item of `[[build.files]]`.
+    File,
+    /// The base, or the one overlay that was asked for.
+    Other,
+}
+
+/// The roles that are counted, each with its noun.
+const COUNTED: [(Role, &str); 3] =
+    [(Role::Persona, "persona"), (Role::Source, "source"), (Role::File, "built file")];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Presence {
@@ -98,8 +113,8 @@ impl Review {
             && self.not_compared.is_empty()
     }
 
-    pub fn personas(&self) -> usize {
-        self.rows.iter().filter(|row| row.is_persona).count()
+    pub fn count(&self, role: Role) -> usize {
+        self.rows.iter().filter(|row| row.role == role).count()
     }
 
     /// `1 added, 2 changed, 1 setting; 4 of 5 personas affected`.
@@ -115,12 +130,15 @@ impl Review {
         let unknown = self.not_compared.len();
         parts.extend((unknown > 0).then(|| format!("{} not compared", grouped(unknown))));
 
+        let mut shares = Vec::new();
+        for (role, noun) in COUNTED.into_iter().filter(|(role, _)| self.count(*role) > 0) {
+            let affected = self.rows.iter().filter(|row| row.role == role && !row.is_equal).count();
+            shares.push(format!("{affected} of {}", counted(self.count(role), noun)));
+        }
         let mut totals = parts.join(", ");
-        if self.personas() > 0 {
-            let affected = self.rows.iter().filter(|row| row.is_persona && !row.is_equal).count();
+        if !shares.is_empty() {
             let joint = if totals.is_empty() { "" } else { "; " };
-            totals +=
-                &format!("{joint}{affected} of {} affected", counted(self.personas(), "persona"));
+            totals += &format!("{joint}{} affected", shares.join(", "));
         }
         totals
     }

@@ -1,6 +1,6 @@
 //! A review, for people.
 
-use super::review::Row;
+use super::review::{Role, Row};
 use super::view::{write_heading, write_texts};
 use super::{Differ, Presence, Reach, Review, ViewOptions};
 use crate::diagnostic::wording::{counted, grouped};
@@ -68,15 +68,25 @@ impl Review {
     }
 
     fn noun_for(&self, names: &[&str]) -> &'static str {
-        let is_row = self.rows.iter().any(|row| names.last() == Some(&row.name.as_str()));
-        if is_row { "persona" } else { "overlay" }
+        let last = self.rows.iter().find(|row| names.last() == Some(&row.name.as_str()));
+        match last.map(|row| row.role) {
+            Some(Role::Persona | Role::Other) => "persona",
+            Some(Role::Source | Role::File) => "prompt",
+            None => "overlay",
+        }
     }
 
     fn write_totals(&self, page: &mut Page) {
         if self.is_equal() {
             let what = match &self.rows[..] {
                 [only] if only.name != "base" => only.name.clone(),
-                _ => format!("the base and {}", counted(self.personas(), "persona")),
+                _ => {
+                    let personas = counted(self.count(Role::Persona), "persona");
+                    match self.count(Role::Source) + self.count(Role::File) {
+                        0 => format!("the base and {personas}"),
+                        _ => format!("the base, {personas} and the build"),
+                    }
+                }
             };
             page.plain("No difference in ").name(style::PLAIN, &what).plain(".").end_line();
             return;

@@ -8,9 +8,9 @@ use indexmap::IndexSet;
 
 use super::definition::Definition;
 use super::findings::Findings;
-use super::review::Row;
+use super::review::{Role, Row};
 use super::sightings::{Sides, Sightings};
-use super::{Presence, Review, RevisionPair, Subject, TokenRange};
+use super::{Built, Presence, Review, RevisionPair, Subject, TokenRange};
 use crate::diagnostic::{Diagnostics, Result};
 use crate::load::{Listing, Overlay};
 use crate::request::Request;
@@ -45,35 +45,107 @@ impl<'a> Reviewer<'a> {
         overlay: Option<Overlay>,
         on_variant: impl FnMut(&Subject),
     ) -> Result<Subject, Diagnostics> {
-        let RevisionPair { then, now, .. } = self.pair;
-        let is_persona = matches!(overlay, Some(Overlay::Name(_)));
+        let role =
+            if matches!(overlay, Some(Overlay::Name(_))) { Role::Persona } else { Role::Other };
         let request = self.pair.request.with(overlay.clone());
         let subject = self.pair.subject(name, overlay)?;
-        let presence = subject.presence;
+        self.compare(&subject, role, &request, [&[], &[]], on_variant)?;
+        Ok(subject)
+    }
+
+    /// The sources and other files of the build. Call it once.
+    pub fn built(&mut self) -> Vec<Built> {
+        let mut faults = Diagnostics::default();
+        let all = self.pair.built(&mut faults);
+        for error in faults.iter().filter(|fault| fault.is_error()) {
+            let place = error.places.first().map(|place| place.origin.to_string());
+            let reason = format!("has an error now: {}", error.message);
+            self.findings.add_failure(place.unwrap_or_else(|| "build".to_owned()), reason);
+        }
+        all
+    }
+
+    /// As `add`.
+    pub fn add_built(
+        &mut self,
+        built: &Built,
+        on_variant: impl FnMut(&Subject),
+    ) -> Result<Subject, Diagnostics> {
+        let presence = match &built.sides {
+            [None, _] => Presence::Added,
+            [_, None] => Presence::Deleted,
+            _ => Presence::Both,
+        };
+        let overlays =
+            built.sides.each_ref().map(|side| side.as_ref().map_or(&[][..], |side| &side.overlays));
+        let role = if built.is_source { Role::Source } else { Role::File };
+        let request = &self.pair.request;
+        let [old, new] = overlays.map(|overlays| laid_over(request, overlays, role));
+        let subject = self.pair.compile(&built.name, presence, [&old, &new], true)?;
+        self.compare(&subject, role, request, overlays, on_variant)?;
+        self.add_metadata(built);
+        Ok(subject)
+    }
+
+    /// If the one overlay that was asked for is a source, adds what it says about itself.
+    pub fn add_metadata_of(&mut self, overlay: &Overlay) {
+        let RevisionPair { then, now, .. } = self.pair;
+        let paths = [then, now].map(|side| side.paths_of(overlay).unwrap_or_default()).concat();
+        for built in self.pair.built(&mut Diagnostics::default()) {
+            if built.is_source && paths.contains(&built.name) {
+                self.add_metadata(&built);
+            }
+        }
+    }
+
+    /// It counts towards the last row.
+    fn add_metadata(&mut self, built: &Built) {
+        if let Some(row) = self.rows.last_mut() {
+            row.is_equal &= !self.findings.add_metadata(built, &row.name);
+        }
+    }
+
+    fn compare(
+        &mut self,
+        subject: &Subject,
+        role: Role,
+        request: &Request,
+        overlays: [&[Overlay]; 2],
+        on_variant: impl FnMut(&Subject),
+    ) -> Result<(), Diagnostics> {
+        let RevisionPair { then, now, .. } = self.pair;
+        let (name, presence) = (subject.name.as_str(), subject.presence);
+        let [earlier, later] = overlays.map(|overlays| laid_over(request, overlays, role));
         let old = match presence {
-            Presence::Both => Definition::of(then, &request)?,
-            Presence::Deleted => Definition::of(then, &request).unwrap_or_default(),
+            Presence::Both => Definition::of(then, &earlier)?,
+            Presence::Deleted => Definition::of(then, &earlier).unwrap_or_default(),
             Presence::Added | Presence::Repaired => Definition::default(),
         };
         let new = match presence {
             Presence::Deleted => Definition::default(),
-            _ => Definition::of(now, &request)?,
+            _ => Definition::of(now, &later)?,
         };
         self.reached
             .extend(old.files.iter().chain(&new.files).filter_map(|file| file.path.clone()));
         self.examples.extend(subject.right.examples.iter().cloned());
 
         let (mut seen, mut warnings) = (Sightings::default(), subject.right.warnings.clone());
-        seen.note(&subject, None);
+        seen.note(subject, None);
         let (mut differs, mut tokens) = (presence != Presence::Both, Vec::new());
         if !seen.differing.is_empty() || !old.has_same_files_as(&new) {
-            let sides =
-                Sides { name, presence, workspaces: [then, now], definitions: [&old, &new] };
-            seen.try_variants(&sides, &request, &mut warnings, on_variant);
+            let sides = Sides {
+                name,
+                presence,
+                workspaces: [then, now],
+                definitions: [&old, &new],
+                overlays,
+                only_new: role == Role::Source,
+            };
+            seen.try_variants(&sides, request, &mut warnings, on_variant);
             if self.counts_tokens {
                 tokens = self.findings.count_tokens(&seen)?;
             }
-            let excluded = try_excluded(&sides, &request);
+            let excluded = try_excluded(&sides, request);
             differs |=
                 self.findings.add(&sides, &seen, excluded.as_ref(), &tokens, &request.runtime);
         }
@@ -88,7 +160,7 @@ impl<'a> Reviewer<'a> {
             .map(|(_, changes)| changes.iter().filter_map(|index| tokens.get(*index)).sum::<i64>());
         self.rows.push(Row {
             name: name.to_owned(),
-            is_persona,
+            role,
             presence,
             is_equal: !differs && seen.differing.is_empty(),
             bytes: (subject.left.text().len(), subject.right.text().len()),
@@ -96,7 +168,7 @@ impl<'a> Reviewer<'a> {
             variants: if seen.differing.is_empty() { String::new() } else { seen.name(&chosen) },
             tokens: sums.fold(None, TokenRange::including).filter(|_| self.counts_tokens),
         });
-        Ok(subject)
+        Ok(())
     }
 
     /// Compares, as written, the other overlays that `list` shows. Call it after the last subject.
@@ -150,6 +222,10 @@ impl<'a> Reviewer<'a> {
         self.findings.finish(&mut review);
         review
     }
+}
+
+fn laid_over(request: &Request, overlays: &[Overlay], role: Role) -> Request {
+    Request { only_new: role == Role::Source, ..request.with(overlays.iter().cloned()) }
 }
 
 /// What the variants show when `--var` does not narrow them. `None` if it does not.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::built::{self, Built};
 use super::{Presence, Subject};
 use crate::compose::{Mode, Prompt};
 use crate::diagnostic::{Diagnostics, Result};
@@ -32,6 +33,11 @@ impl<'a> RevisionPair<'a> {
         Ok(std::iter::once(("base".to_owned(), None)).chain(personas).collect())
     }
 
+    /// The sources and other files of the build, at either time.
+    pub(super) fn built(&self, faults: &mut Diagnostics) -> Vec<Built> {
+        built::all([&self.then, &self.now], &self.request, faults)
+    }
+
     /// Its prompts when no variant is chosen.
     pub(super) fn subject(
         &self,
@@ -50,15 +56,25 @@ impl<'a> RevisionPair<'a> {
         };
         let is_one_of_all = matches!(overlay, Some(Overlay::Name(_)));
         let request = self.request.with(overlay);
-        let side = |workspace: &Workspace, absent| {
+        self.compile(name, presence, [&request, &request], is_one_of_all)
+    }
+
+    pub(super) fn compile(
+        &self,
+        name: &str,
+        presence: Presence,
+        [old, new]: [&Request; 2],
+        is_one_of_all: bool,
+    ) -> Result<Subject, Diagnostics> {
+        let side = |workspace: &Workspace, request, absent| {
             if presence == absent {
                 Ok(Prompt::default())
             } else {
-                workspace.compile(&request).into_result()
+                workspace.compile(request).into_result()
             }
         };
-        let right = side(&self.now, Presence::Deleted)?;
-        let (presence, left) = match side(&self.then, Presence::Added) {
+        let right = side(&self.now, new, Presence::Deleted)?;
+        let (presence, left) = match side(&self.then, old, Presence::Added) {
             Ok(left) => (presence, left),
             // Among many, one that was broken must not fail the very change that mends it.
             Err(_) if is_one_of_all && presence == Presence::Deleted => {

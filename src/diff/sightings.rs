@@ -48,6 +48,10 @@ pub(super) struct Sides<'a> {
     pub presence: Presence,
     pub workspaces: [&'a Workspace; 2],
     pub definitions: [&'a Definition; 2],
+    /// What each side lays over the request, where the two may differ.
+    pub overlays: [&'a [Overlay]; 2],
+    /// Whether only what those overlays add is compared.
+    pub only_new: bool,
 }
 
 impl Sightings {
@@ -97,23 +101,27 @@ impl Sightings {
         let mut is_complete = excess.iter().next().is_none();
         warnings.add_all(&excess);
 
-        let mut requests = [request.with(new_choices(sides.definitions)), request.clone()];
+        let last = [new_choices(sides.definitions), None];
         // The budget is compared as a setting, and holding each variant to it is `check`'s work.
-        for request in &mut requests {
-            request.runtime.max_tokens = Some(usize::MAX);
-        }
+        let mut request = request.clone();
+        request.runtime.max_tokens = Some(usize::MAX);
         let has_examples = sides.definitions.iter().any(|side| has_second_path(side));
         for mode in [Mode::Sampled, Mode::Examples].into_iter().take(1 + usize::from(has_examples))
         {
             for (number, variant) in all.iter().enumerate() {
-                let compile = |side: usize, is_there: bool| {
+                let compile = |side: usize, is_there: bool| -> Result<Prompt, Diagnostics> {
                     if !is_there {
                         return Ok(Prompt::default());
                     }
-                    let mut request = requests[side].clone();
+                    let mut request = request.clone();
                     request.runtime.mode = mode;
                     request.runtime.vars.splice(0..0, variant.flags.iter().cloned());
-                    sides.workspaces[side].compile(&request).into_result()
+                    let with = |overlays: &[Overlay]| {
+                        let request = request.with(overlays.iter().chain(&last[side]).cloned());
+                        sides.workspaces[side].compile(&request).into_result()
+                    };
+                    let whole = with(sides.overlays[side])?;
+                    if sides.only_new { Ok(whole.only_new(&with(&[])?)?) } else { Ok(whole) }
                 };
                 let was_there = matches!(sides.presence, Presence::Both | Presence::Deleted);
                 let pair = (compile(0, was_there), compile(1, sides.presence != Presence::Deleted));

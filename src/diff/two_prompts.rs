@@ -1,6 +1,6 @@
 //! Two prompts of one time, in the form of a review.
 
-use super::review::{Edit, Presence, Review, Row, TokenRange};
+use super::review::{Edit, Presence, Review, Role, Row, TokenRange};
 use super::{Change, Comparison};
 use crate::compose::Tokenizer;
 
@@ -9,7 +9,7 @@ impl Comparison<'_> {
         let (left, right) = (self.left.text(), self.right.text());
         let row = Row {
             name,
-            is_persona: false,
+            role: Role::Other,
             presence: Presence::Both,
             is_equal: self.is_equal(),
             bytes: (left.len(), right.len()),

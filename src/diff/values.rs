@@ -49,7 +49,17 @@ pub(super) fn settings_of(settings: &Settings, runtime: &Runtime) -> Values {
     if let Some(budget) = &settings.token_budget {
         set("token_budget".to_owned(), json!(budget.value), &budget.origin);
     }
+    let targets = settings.build.as_ref().and_then(|build| build.targets.as_ref());
+    if let Some(targets) = targets {
+        let names = Vec::from_iter(targets.iter().map(|target| target.name()));
+        set("build.targets".to_owned(), json!(names), &targets.origin);
+    }
+    // The input that `build.targets` declares would say the same again.
+    let has_implied_target = targets.is_some() && settings.own_target.is_none();
     for (name, input) in &settings.inputs {
+        if has_implied_target && name.as_str() == "target" {
+            continue;
+        }
         let kind = match input.value_type() {
             Some(InputType::Bool) => Some("bool"),
             Some(InputType::Integer) => Some("integer"),

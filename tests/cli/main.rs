@@ -7,6 +7,7 @@ mod bodies;
 mod boundary;
 mod build_private;
 mod build_safety;
+mod build_review;
 mod build_sources;
 mod builtin;
 mod check;
