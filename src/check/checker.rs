@@ -3,7 +3,9 @@
 use foldhash::HashSet;
 
 use super::subject::Subject;
-use super::{Report, allow, conditions, forgotten, layering, personal, similar_ids, wording};
+use super::{
+    Report, allow, built, conditions, forgotten, layering, personal, similar_ids, wording,
+};
 use crate::compose::Mode;
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
@@ -15,19 +17,29 @@ use crate::text::Text;
 use crate::variants;
 use crate::workspace::Workspace;
 
-/// Checks the base, then the base plus each of `named`, or plus each persona if there are none.
-pub fn check(request: &Request, workspace: &Workspace, named: &[String]) -> Result<Report> {
+/// Checks the base, then the base plus each of `named`, or plus each persona if there are none,
+/// and all that a build lists. `of_build` is what `build` itself would say. The caller finds that
+/// out, so that checking does not depend on the code that lays out and writes files.
+pub fn check(
+    request: &Request,
+    workspace: &Workspace,
+    named: &[String],
+    of_build: &Diagnostics,
+) -> Result<Report> {
     workspace.snapshot.ensure_no_migration()?;
     let mut overlays: Vec<Overlay> = named.iter().cloned().map(Overlay::Typed).collect();
     for overlay in &overlays {
         workspace.require(overlay)?;
     }
-    let mut report = report_on(request, workspace, (!named.is_empty()).then_some(&overlays))?;
+    let mut report =
+        report_on(request, workspace, (!named.is_empty()).then_some(&overlays), of_build)?;
     if report.findings().next().is_some()
         && let Some(shared) = personal::without_personal_roots(workspace)
     {
         overlays.retain(|overlay| shared.require(overlay).is_ok());
-        if let Ok(theirs) = report_on(request, &shared, (!named.is_empty()).then_some(&overlays)) {
+        if let Ok(theirs) =
+            report_on(request, &shared, (!named.is_empty()).then_some(&overlays), of_build)
+        {
             report.mark_personal(&theirs);
         }
     }
@@ -38,6 +50,7 @@ fn report_on(
     request: &Request,
     workspace: &Workspace,
     named: Option<&[Overlay]>,
+    of_build: &Diagnostics,
 ) -> Result<Report> {
     let base = Subject::new(None, request, workspace);
     let subject = |overlay: &Overlay| Subject::new(Some(overlay.clone()), request, workspace);
@@ -48,9 +61,13 @@ fn report_on(
         listed => listed?,
     };
     let subjects = named.as_ref().unwrap_or(&personas);
-    let with_base: Vec<&Subject> = std::iter::once(&base).chain(subjects).collect();
+    let built =
+        if named.is_none() { built::subjects(&base, &personas, workspace) } else { Vec::new() };
+    let with_base: Vec<&Subject> = std::iter::once(&base).chain(subjects).chain(&built).collect();
 
-    let report = Report::new(subjects.len(), workspace.snapshot.workspace().is_some());
+    let mut report = Report::new(subjects.len(), workspace.snapshot.workspace().is_some());
+    report.files = built.iter().filter(|subject| subject.output.is_some()).count();
+    report.sources = built.len() - report.files;
     let mut checker = Checker { workspace, report, ids: HashSet::default(), asserted: Vec::new() };
     for subject in &with_base {
         checker.examine(subject);
@@ -61,6 +78,11 @@ fn report_on(
     for (subject, warning) in never_true.into_iter().chain(forgotten) {
         report.add(subject.name(), "", &warning.into());
     }
+    let is_wanted = |finding: &&Diagnostic| {
+        !finding.is_about_unused_flag
+            && named.as_ref().is_none_or(|named| built::concerns(finding, named))
+    };
+    report.add(None, "", &of_build.iter().filter(is_wanted).cloned().collect());
     // What the workspace allows holds under --no-base too.
     let defaults = Subject::new(None, &Request::default(), workspace);
     report.allow(&allow::codes(&defaults, &mut Diagnostics::default()));
@@ -77,7 +99,8 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     fn examine(&mut self, subject: &Subject) {
-        let (Subject { overlay, request, steps, settings }, persona) = (subject, subject.name());
+        let (Subject { overlay, request, steps, settings, .. }, persona) =
+            (subject, subject.name());
         self.note_ids(steps);
         let mut found = Diagnostics::default();
         if let Some(overlay) = overlay {
@@ -109,7 +132,7 @@ impl Checker<'_> {
                     // A base that only holds settings for its personas is meant to be empty.
                     let emptiness = prompt
                         .emptiness()
-                        .filter(|_| persona.is_some() || self.report.personas == 0);
+                        .filter(|_| persona.is_some() || self.report.overlays() == 0);
                     let mut extra = wording::findings(&prompt);
                     extra.extend(layering::losses(&prompt));
                     // The ids are the same in every variant.

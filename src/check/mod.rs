@@ -1,6 +1,7 @@
 //! Composing every persona in every mode, and gathering all that is wrong.
 
 mod allow;
+mod built;
 mod checker;
 mod conditions;
 mod forgotten;

@@ -22,6 +22,9 @@ pub struct Finding {
 pub struct Report {
     findings: IndexMap<Identity, Finding>,
     pub personas: usize,
+    /// Those of a build that are not personas, and its `[[build.files]]`.
+    pub sources: usize,
+    pub files: usize,
     pub prompts: usize,
     /// How many warnings `check.allow` took out.
     pub allowed: usize,
@@ -31,6 +34,10 @@ pub struct Report {
 impl Report {
     pub(super) fn new(personas: usize, has_workspace: bool) -> Self {
         Report { personas, has_workspace, ..Report::default() }
+    }
+
+    pub(super) fn overlays(&self) -> usize {
+        self.personas + self.sources + self.files
     }
 
     /// A flag is unused only if every prompt says so.

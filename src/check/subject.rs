@@ -5,11 +5,14 @@ use crate::config::Settings;
 use crate::diagnostic::Result;
 use crate::load::{Overlay, Step};
 use crate::request::Request;
+use crate::text::Text;
 use crate::workspace::Workspace;
 
 pub(super) struct Subject {
     /// The base has none.
     pub overlay: Option<Overlay>,
+    /// For an item of `[[build.files]]`, its path. Its overlays are in `request`.
+    pub output: Option<Text>,
     pub request: Request,
     pub steps: Vec<Step>,
     pub settings: Settings,
@@ -19,7 +22,7 @@ impl Subject {
     pub fn new(overlay: Option<Overlay>, request: &Request, workspace: &Workspace) -> Self {
         let request = request.with(overlay.clone());
         let Outline { steps, settings, .. } = workspace.outline(&request);
-        Subject { overlay, request, steps, settings }
+        Subject { overlay, output: None, request, steps, settings }
     }
 
     pub fn personas(request: &Request, workspace: &Workspace) -> Result<Vec<Subject>> {
@@ -28,6 +31,6 @@ impl Subject {
     }
 
     pub fn name(&self) -> Option<&str> {
-        self.overlay.as_ref().map(Overlay::written)
+        self.overlay.as_ref().map(Overlay::written).or(self.output.as_deref())
     }
 }

@@ -65,9 +65,16 @@ impl Report {
             0 => String::new(),
             count => format!(", {} allowed", grouped(count)),
         };
+        let mut checked = vec![BASE.to_owned()];
+        if self.personas > 0 || self.overlays() == 0 {
+            checked.push(counted(self.personas, "persona"));
+        }
+        checked.extend((self.sources > 0).then(|| counted(self.sources, "source")));
+        checked.extend((self.files > 0).then(|| counted(self.files, "built file")));
+        let last = checked.pop().unwrap_or_default();
         format!(
-            "{caveat}Checked {BASE} and {} ({}): {}, {}{allowed}\n",
-            counted(self.personas, "persona"),
+            "{caveat}Checked {} and {last} ({}): {}, {}{allowed}\n",
+            checked.join(", "),
             counted(self.prompts, "prompt"),
             counted(self.errors(), "error"),
             counted(self.warnings(), "warning"),
@@ -78,6 +85,8 @@ impl Report {
         document(&json!({
             "version": VERSION,
             "personas": self.personas,
+            "sources": self.sources,
+            "files": self.files,
             "prompts": self.prompts,
             "errors": self.errors(),
             "warnings": self.warnings(),

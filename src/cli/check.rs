@@ -4,7 +4,11 @@ use clap::{Args, ValueEnum};
 
 use super::flags::Compose;
 use super::{Console, Outcome, Status};
+use crate::build::plan;
 use crate::check::{Finding, check};
+use crate::diagnostic::Diagnostics;
+use crate::request::Request;
+use crate::workspace::Workspace;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
@@ -21,7 +25,7 @@ Examples:
 
 Exit status: 0 if all is well, 1 on any error (with --strict, on warnings too).")]
 pub(super) struct Check {
-    /// The overlays to check, each on the base [default: every persona]
+    /// The overlays to check, each on the base [default: every persona, and all that is built]
     #[arg(value_name = "NAME")]
     names: Vec<String>,
 
@@ -40,7 +44,7 @@ pub(super) struct Check {
 impl Check {
     pub fn run(self, console: &Console) -> Outcome {
         let (request, workspace) = self.compose.open(&[])?;
-        let report = check(&request, &workspace, &self.names)?;
+        let report = check(&request, &workspace, &self.names, &of_build(&request, &workspace))?;
         match self.format {
             Format::Json => console.print(&report.json())?,
             Format::Github => console.print(&(report.github(&workspace) + &report.summary()))?,
@@ -54,4 +58,18 @@ impl Check {
         }
         Ok(Status::found_if(report.errors() > 0 || (self.strict && report.warnings() > 0)))
     }
+}
+
+/// What `build` would warn of or refuse, whatever the state of the files that it wrote before.
+fn of_build(request: &Request, workspace: &Workspace) -> Diagnostics {
+    let mut request = Request { runtime: request.runtime.clone(), ..Request::default() };
+    let settings = workspace.outline(&request).settings;
+    if settings.build.is_none() {
+        return Diagnostics::default();
+    }
+    // A build sets `target` itself, for each tool in turn.
+    if settings.own_target.is_none() {
+        request.runtime.vars.retain(|flag| flag.variable() != "target");
+    }
+    plan(workspace, &request).map_or_else(|errors| errors, |plan| plan.warnings)
 }

@@ -5,9 +5,10 @@
 mod architecture;
 mod bodies;
 mod boundary;
+mod build_check;
 mod build_private;
-mod build_safety;
 mod build_review;
+mod build_safety;
 mod build_sources;
 mod builtin;
 mod check;
