@@ -1,5 +1,6 @@
 //! The one door to files: where they come from, how they are decoded, and who may read which.
 
+mod added;
 mod boundary;
 pub mod builtin;
 mod decode;
@@ -13,6 +14,7 @@ mod planned;
 mod proposed;
 mod walk;
 
+pub use added::Added;
 pub use boundary::{Boundary, ReadScope, may_leave_folder};
 pub use decode::{Encoding, decode};
 pub use file_source::{FileSource, Kind};

@@ -8,7 +8,7 @@ use crate::diagnostic::wording::cause;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::{limits, platform};
 
-const TEMPORARY: &str = ".promptc-tmp";
+pub const TEMPORARY: &str = ".promptc-tmp";
 
 /// Keeps the file's mode, and writes through a link.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -41,10 +41,29 @@ pub(super) fn sync_after_change(path: &Path, folder: &Path) -> Result<()> {
 
 /// Writes a file only if nothing has its name. Returns whether it did.
 pub fn create(path: &Path, bytes: &[u8]) -> Result<bool> {
+    create_with(path, bytes, |_| Ok(()))
+}
+
+/// The same, for a file that is to stand in for another, which may lend it its mode.
+pub fn create_synced(path: &Path, bytes: &[u8], like: Option<&Path>) -> Result<bool> {
+    create_with(path, bytes, |file| {
+        if let Some(like) = like {
+            file.set_permissions(like.metadata()?.permissions())?;
+        }
+        file.sync_all()
+    })
+}
+
+fn create_with(
+    path: &Path,
+    bytes: &[u8],
+    finish: impl Fn(&fs::File) -> io::Result<()>,
+) -> Result<bool> {
     let attempt = || {
         fs::create_dir_all(folder_of(path))?;
         let mut temporary = builder().make_in(folder_of(path), new_file)?;
         temporary.as_file_mut().write_all(bytes)?;
+        finish(temporary.as_file())?;
         temporary.persist_noclobber(path).map_err(io::Error::from)
     };
     match path.symlink_metadata() {
