@@ -40,6 +40,8 @@ mod diagnostic;
 mod diff;
 #[cfg(feature = "cli")]
 mod handoff;
+#[cfg(feature = "cli")]
+mod import;
 mod limits;
 mod load;
 mod merge;

@@ -1,0 +1,143 @@
+//! Every key of another tool's header, YAML or not, with none of its text dropped.
+
+use serde_json::{Map, Value as Json};
+
+use crate::config::front_matter::{FrontMatter, is_fence, split_key};
+use crate::config::{Value, syntax};
+use crate::origin::Source;
+
+#[derive(Clone, Debug, Default)]
+pub struct Header {
+    pub keys: Map<String, Json>,
+    /// Whole lines, each with its `#`. They reach no tool, but are someone's words.
+    pub comments: Vec<String>,
+}
+
+/// The lines between the fences, and the text below. Prose between two rules is no header.
+pub fn split(text: &str) -> Option<(&str, &str)> {
+    let (open, rest) = text.split_once('\n')?;
+    let lines = rest.split_inclusive('\n').take_while(|line| !is_fence(line));
+    let (header, below) = rest.split_at(lines.map(str::len).sum());
+    let first = header.lines().find(|line| !line.trim().is_empty() && !is_comment(line));
+    let has_keys = first.is_none_or(|line| split_key(line).is_some() || line.starts_with('{'));
+    (is_fence(open) && !below.is_empty() && has_keys)
+        .then(|| (header, below.split_once('\n').map_or("", |(_, body)| body)))
+}
+
+impl Header {
+    pub fn of_yaml(text: &str) -> Header {
+        match is_yaml(text).then(|| keys_of(text)) {
+            Some(keys) => {
+                let comments = text.lines().filter(|line| is_comment(line));
+                Header { keys, comments: comments.map(String::from).collect() }
+            }
+            None => Header::key_by_key(text, loose_value),
+        }
+    }
+
+    /// Nothing in a value is an escape or a comment. One that takes several lines is put on one.
+    pub fn of_lines(text: &str, strips_quotes: bool) -> Header {
+        Header::key_by_key(text, |part, rest| match rest.trim() {
+            "" => Json::Null,
+            _ if rest.trim_end().contains('\n') => on_one_line(&loose_value(part, rest)).into(),
+            "true" => true.into(),
+            "false" => false.into(),
+            value if strips_quotes => match unquoted(value).trim() {
+                "" => Json::Null,
+                // In quotes it is not the truth value, which it would become without them.
+                "true" => Json::Null,
+                "false" => false.into(),
+                inside => inside.into(),
+            },
+            value => value.into(),
+        })
+    }
+
+    /// `read` is given a key's lines, and the same from after the colon.
+    fn key_by_key(text: &str, read: impl Fn(&str, &str) -> Json) -> Header {
+        let mut header = Header::default();
+        for part in header.cut(text) {
+            let Some((name, rest)) = split_key(&part) else {
+                header.comments.extend(part.lines().map(|line| format!("# {line}")));
+                continue;
+            };
+            let value = read(&part, rest);
+            // The last of two wins, as it does in the tools.
+            let earlier = header.keys.insert(name.to_owned(), value.clone());
+            let lost = earlier.filter(|earlier| *earlier != value);
+            header.comments.extend(lost.map(|earlier| format!("# {name}: {earlier}")));
+        }
+        header
+    }
+
+    /// One part for each key. The dialogue of an `<example>` stays with the key above it.
+    fn cut(&mut self, text: &str) -> Vec<String> {
+        let mut parts: Vec<String> = Vec::new();
+        let mut is_in_example = false;
+        for (index, line) in text.lines().enumerate() {
+            let is_in_description =
+                parts.last().is_some_and(|part| part.starts_with("description"));
+            let is_prose = |name: &str| {
+                is_in_description
+                    && (name.starts_with(char::is_uppercase)
+                        || ["user", "assistant"].contains(&name))
+            };
+            let starts_key = !is_in_example
+                && !line.starts_with([' ', '\t', '-'])
+                && split_key(line)
+                    .is_some_and(|(name, rest)| !is_prose(name) && !rest.starts_with("//"));
+            match parts.last_mut() {
+                _ if is_comment(line) && !is_in_example => self.comments.push(line.to_owned()),
+                Some(part) if !starts_key => part.extend([line, "\n"]),
+                _ if line.trim().is_empty() => {}
+                _ => parts.push(format!("{line}\n")),
+            }
+            let (opens, closes) = (line.rfind("<example>"), line.rfind("</example>"));
+            if opens != closes {
+                let mut later = text.lines().skip(index + 1);
+                is_in_example = opens > closes && later.any(|line| line.contains("</example>"));
+            }
+        }
+        parts
+    }
+}
+
+pub fn unquoted(text: &str) -> &str {
+    let inside = |quote| text.strip_prefix(quote)?.strip_suffix(quote);
+    inside('"').or_else(|| inside('\'')).unwrap_or(text)
+}
+
+fn is_comment(line: &str) -> bool {
+    line.starts_with('#')
+}
+
+fn is_yaml(text: &str) -> bool {
+    let parsed = syntax::yaml::parse(&Source::argument("header", text).whole());
+    parsed.is_ok_and(|node| matches!(node.value, Value::Table(_)))
+}
+
+fn keys_of(text: &str) -> Map<String, Json> {
+    let source = Source::argument("header", &format!("---\n{text}---\n"));
+    let keys = FrontMatter::read(&source, &source.text).into_iter().flat_map(|matter| matter.keys);
+    keys.map(|key| (key.member.name().to_owned(), key.member.node.to_json())).collect()
+}
+
+fn loose_value(part: &str, rest: &str) -> Json {
+    let (first, below) = rest.split_once('\n').unwrap_or((rest, ""));
+    let is_list =
+        first.trim().is_empty() && below.lines().all(|line| line.starts_with([' ', '\t', '-']));
+    let mut keys = if is_list || is_yaml(part) { keys_of(part) } else { Map::new() };
+    match keys.len() {
+        1 => keys.values_mut().next().map(Json::take).unwrap_or_default(),
+        _ if ["|", "|-", ">", ">-"].contains(&first.trim()) => below.trim().into(),
+        _ => unquoted(rest.trim()).into(),
+    }
+}
+
+fn on_one_line(value: &Json) -> String {
+    match value {
+        Json::String(text) => text.split_whitespace().collect::<Vec<_>>().join(" "),
+        Json::Array(items) => items.iter().map(on_one_line).collect::<Vec<_>>().join(","),
+        _ => value.to_string(),
+    }
+}

@@ -1,0 +1,5 @@
+//! From the files that coding agents have to sources that build them again.
+
+mod header;
+mod place;
+mod reading;

@@ -1,0 +1,119 @@
+//! What a file is to a coding agent, going by its path.
+
+use std::path::Path;
+
+use crate::build::Kind;
+use crate::build::targets::{self, Dialect, Key, SHARED_SKILLS, instruction_folder, tool};
+use crate::config::Target;
+
+pub const SKILL_FILE: &str = "SKILL.md";
+
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub target: Target,
+    pub kind: Kind,
+    /// An instruction file has none: all of it is text.
+    pub dialect: Option<Dialect>,
+    /// The header key that holds a rule's globs.
+    pub globs_key: Option<&'static str>,
+    /// The folder that it speaks of, with its last slash. Empty for the whole project.
+    pub scope: String,
+    pub stem: String,
+    /// Whether it lies where `build` may put a source with this stem without being told.
+    pub is_usual: bool,
+}
+
+impl Place {
+    /// `path` starts at the workspace, and has slashes between its names.
+    pub fn of(path: &str) -> Option<Place> {
+        in_folder(path).or_else(|| instructions(path))
+    }
+
+    pub fn is_instructions(&self) -> bool {
+        self.dialect.is_none()
+    }
+
+    /// Whether the header is read line by line, and not as YAML.
+    pub fn has_lines(&self) -> bool {
+        matches!(self.dialect, Some(Dialect::Lines { .. }))
+    }
+}
+
+/// Every tool that reads the instruction file at `path`, given the files beside it.
+pub fn readers_of(home: &Path, path: &str) -> Vec<Target> {
+    let reads = |target: &Target| {
+        tool(*target).instructions.iter().any(|file| {
+            let is_hidden_in =
+                |folder| file.unless.iter().any(|name| home.join(folder).join(name).exists());
+            file.folder_of(path).is_some_and(|folder| {
+                Some(folder) == instruction_folder(path) && !is_hidden_in(folder)
+            })
+        })
+    };
+    Target::all().filter(reads).collect()
+}
+
+/// Whether it lies where a tool looks for rules, agents, skills or commands.
+pub fn is_in_tool_folder(path: &str) -> bool {
+    folders().any(|(.., folder)| around(path, folder).is_some())
+}
+
+/// Each folder with the tool that it belongs to. The shared folder of skills counts as Codex's.
+fn folders() -> impl Iterator<Item = (Target, &'static targets::Place, &'static str)> {
+    let own = Target::all().flat_map(|target| {
+        let places = tool(target).places.iter();
+        places
+            .flat_map(move |place| place.folders.iter().map(move |folder| (target, place, *folder)))
+    });
+    own.chain(
+        tool(Target::Codex).place(Kind::Skill).map(|place| (Target::Codex, place, SHARED_SKILLS)),
+    )
+}
+
+fn around<'a>(path: &'a str, folder: &str) -> Option<(&'a str, &'a str)> {
+    let (before, after) = path.split_once(folder)?;
+    (before.is_empty() || before.ends_with('/')).then_some((before, after.strip_prefix('/')?))
+}
+
+fn instructions(path: &str) -> Option<Place> {
+    let scope = instruction_folder(path)?;
+    // A file belongs to the tool that looks for it first.
+    let rank = |target: Target| {
+        let mut files = tool(target).instructions.iter();
+        Some((files.position(|file| file.folder_of(path) == Some(scope))?, target))
+    };
+    let stem = if scope.is_empty() { "instructions" } else { scope.trim_end_matches('/') };
+    Some(Place {
+        target: Target::all().filter_map(rank).min()?.1,
+        kind: Kind::Rule,
+        dialect: None,
+        globs_key: None,
+        scope: scope.to_owned(),
+        stem: stem.replace('/', "-"),
+        is_usual: false,
+    })
+}
+
+fn in_folder(path: &str) -> Option<Place> {
+    folders().find_map(|(target, place, folder)| {
+        let (scope, inside) = around(path, folder)?;
+        // Copilot takes `x.md` for an agent, as well as `x.agent.md`.
+        let short = inside.strip_suffix(".md").filter(|_| place.suffix == ".agent.md");
+        let name = inside.strip_suffix(place.suffix).or(short)?;
+        let stem = name.rsplit('/').next()?;
+        let globs_key = place.keys.iter().find_map(|key| match key {
+            Key::PathList(key) | Key::PathLine(key, _) => Some(*key),
+            _ => None,
+        });
+        let usual = [place.folders[0], SHARED_SKILLS];
+        Some(Place {
+            target,
+            kind: place.kind,
+            dialect: Some(place.dialect),
+            globs_key,
+            scope: scope.to_owned(),
+            stem: stem.to_owned(),
+            is_usual: usual.iter().any(|folder| place.path_in(folder, stem) == path),
+        })
+    })
+}
