@@ -10,7 +10,7 @@ use crate::workspace::Workspace;
 use crate::{limits, platform};
 
 /// What tools and systems leave in any folder.
-const LITTER: [&str; 3] = [".git", ".DS_Store", "__pycache__"];
+pub const LITTER: [&str; 3] = [".git", ".DS_Store", "__pycache__"];
 
 /// Every file in the folder of `skill`, and below it. Their bytes are copied, never read as text.
 pub fn attached_to(workspace: &Workspace, skill: &Found) -> Result<Vec<(Found, Attachment)>> {

@@ -103,6 +103,8 @@ codes! {
     MigrationRefused = "migration-refused",
     MigrationUnproved = "migration-unproved",
     NotMigrated = "not-migrated",
+    NotImported = "not-imported",
+    ImportDiffers = "import-differs",
     MissingVersion = "missing-version",
     KeyRequired = "key-required",
     DamagedHistory = "damaged-history",

@@ -1,0 +1,88 @@
+//! The files of a workspace that its whole team has.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use ignore::WalkBuilder;
+
+use super::place::is_in_tool_folder;
+use crate::platform::path_from_bytes;
+use crate::source::{Git, layout};
+
+/// Other people's files, and one person's.
+const NOT_OURS: [&str; 3] = [".git", "node_modules", layout::PRIVATE];
+
+pub struct Listed {
+    /// From the workspace, behind any links. `None` if that is not one of the listed files.
+    pub real: Option<String>,
+}
+
+/// By path from the workspace. What a link to a tool's folder leads to is listed under both names.
+pub fn shared_files(home: &Path) -> BTreeMap<String, Listed> {
+    let mut paths = from_git(home).unwrap_or_else(|| from_walk(home));
+    paths.retain(|path| !path.iter().any(|name| NOT_OURS.iter().any(|other| name == *other)));
+    let is_config = |path: &&PathBuf| path.ends_with(layout::CONFIG) && path.iter().count() > 1;
+    let workspaces: Vec<PathBuf> =
+        paths.iter().filter(is_config).map(|path| path.with_file_name("")).collect();
+    paths.retain(|path| !workspaces.iter().any(|other| path.starts_with(other)));
+
+    let (mut listed, mut links) = (BTreeMap::new(), Vec::new());
+    for path in paths {
+        match home.join(&path).symlink_metadata() {
+            Ok(about) if about.is_symlink() => links.push(with_slashes(&path)),
+            Ok(about) if about.is_file() => {
+                listed.insert(with_slashes(&path), Listed { real: Some(with_slashes(&path)) });
+            }
+            _ => {}
+        }
+    }
+    let linked: Vec<_> = links.into_iter().flat_map(|link| behind(home, link, &listed)).collect();
+    listed.extend(linked);
+    listed
+}
+
+fn behind(home: &Path, link: String, files: &BTreeMap<String, Listed>) -> Vec<(String, Listed)> {
+    let real = home.join(&link).canonicalize().ok();
+    let Some(real) = real.and_then(|real| Some(with_slashes(real.strip_prefix(home).ok()?))) else {
+        return vec![(link, Listed { real: None })];
+    };
+    if !home.join(&real).is_dir() {
+        return vec![(link, Listed { real: files.contains_key(&real).then_some(real) })];
+    }
+    let mut inside = Vec::new();
+    for file in files.keys() {
+        let Some(rest) = file.strip_prefix(&real).filter(|rest| rest.starts_with('/')) else {
+            continue;
+        };
+        let path = format!("{link}{rest}");
+        // Below `current -> v2`, the tool's folder is the same one, not a second.
+        if is_in_tool_folder(&path) && !is_in_tool_folder(rest) {
+            inside.push((path, Listed { real: Some(file.clone()) }));
+        }
+    }
+    inside
+}
+
+/// Only git knows of a file that is tracked although a pattern ignores it.
+fn from_git(home: &Path) -> Option<Vec<PathBuf>> {
+    let asked = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"];
+    let answer = Git::in_folder(home).output(&asked).ok()?;
+    Some(answer.split(|byte| *byte == 0).map(path_from_bytes).collect())
+}
+
+fn from_walk(home: &Path) -> Vec<PathBuf> {
+    let walk = WalkBuilder::new(home)
+        .hidden(false)
+        .parents(false)
+        .ignore(false)
+        .require_git(false)
+        .filter_entry(|entry| !NOT_OURS.iter().any(|name| entry.file_name() == *name))
+        .build();
+    walk.flatten()
+        .filter_map(|entry| Some(entry.path().strip_prefix(home).ok()?.to_owned()))
+        .collect()
+}
+
+pub fn with_slashes(path: &Path) -> String {
+    path.iter().map(|name| name.to_string_lossy()).collect::<Vec<_>>().join("/")
+}

@@ -1,0 +1,147 @@
+//! The files that the tools have already.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::listing::{Listed, shared_files};
+use super::place::{Place, SKILL_FILE, is_in_tool_folder, readers_of};
+use super::reading::Reading;
+use crate::build::{Kind, LITTER, Lockfile};
+use crate::config::Target;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
+use crate::source::disk;
+use crate::{limits, platform};
+
+/// Where sources go. A skill there may hold an `AGENTS.md`, which is no original.
+pub const SOURCE_FOLDERS: [(Kind, &str); 4] = [
+    (Kind::Rule, "prompts/rules/"),
+    (Kind::Agent, "prompts/agents/"),
+    (Kind::Skill, "prompts/skills/"),
+    (Kind::Command, "prompts/commands/"),
+];
+
+#[derive(Clone, Debug)]
+pub struct File {
+    /// From the workspace, with slashes.
+    pub path: String,
+    /// The same, behind any links.
+    pub real: String,
+    pub bytes: Arc<[u8]>,
+    pub is_executable: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Original {
+    pub file: File,
+    pub place: Place,
+    pub reading: Reading,
+    /// For an instruction file, every tool that reads it.
+    pub readers: Vec<Target>,
+    /// The files beside a skill's own.
+    pub attachments: Vec<File>,
+}
+
+impl Original {
+    pub fn files(&self) -> impl Iterator<Item = &File> {
+        std::iter::once(&self.file).chain(&self.attachments)
+    }
+
+    /// Each attachment, with its path from the skill's folder.
+    pub fn beside(&self) -> impl Iterator<Item = (&str, &File)> {
+        let folder = self.file.path.trim_end_matches(SKILL_FILE);
+        self.attachments
+            .iter()
+            .filter_map(move |file| Some((file.path.strip_prefix(folder)?, file)))
+    }
+}
+
+pub fn left_alone(path: &str, cause: &str) -> Diagnostic {
+    Diagnostic::warning(Code::NotImported, format!("{path} is left alone: {cause}"))
+}
+
+/// In order of path, and without those that `lock` lists, which are promptc's already.
+pub fn find(home: &Path, lock: &Lockfile, passed_over: &mut Diagnostics) -> Vec<Original> {
+    let mut listed = shared_files(home);
+    listed.retain(|path, _| {
+        !SOURCE_FOLDERS.iter().any(|(_, folder)| path.starts_with(folder))
+            && !path.split('/').any(|name| LITTER.contains(&name))
+    });
+    let is_skill = |path: &&String| Place::of(path).is_some_and(|place| place.kind == Kind::Skill);
+    let mut skills: Vec<String> = listed.keys().filter(is_skill).cloned().collect();
+    // A skill within a skill is one of the outer one's files.
+    skills.sort_by_key(String::len);
+    let mut attachments: BTreeMap<String, Vec<(String, Listed)>> = BTreeMap::new();
+    for skill in skills {
+        let folder = skill.trim_end_matches(SKILL_FILE);
+        let inside = listed.range(folder.to_owned()..).map(|(path, _)| path);
+        let inside = inside.take_while(|path| path.starts_with(folder));
+        let inside: Vec<String> = inside.filter(|path| **path != skill).cloned().collect();
+        let taken = inside.iter().filter_map(|path| listed.remove_entry(path)).collect();
+        attachments.insert(skill, taken);
+    }
+
+    let mut originals = Vec::new();
+    for (path, one) in &listed {
+        if [Some(path), one.real.as_ref()].iter().flatten().any(|path| lock.lists(Path::new(path)))
+        {
+            continue;
+        }
+        let Some(place) = Place::of(path) else {
+            if is_in_tool_folder(path) && !path.ends_with("/.gitkeep") {
+                passed_over.push(left_alone(path, "its tool reads no file of that name there"));
+            }
+            continue;
+        };
+        let mut beside = attachments.remove(path).unwrap_or_default();
+        // A build must not come to own the project's README because a skill links to it.
+        beside.retain(|(path, one)| {
+            let leads_away = one
+                .real
+                .as_ref()
+                .is_none_or(|real| !is_in_tool_folder(real) && home.join(path).is_symlink());
+            passed_over
+                .extend(leads_away.then(|| left_alone(path, "it is a link out of its skill")));
+            !leads_away
+        });
+        match read_original(home, path, one, place, &beside) {
+            Ok(original) => originals.push(original),
+            Err(error) => {
+                let warning = left_alone(path, error.message());
+                passed_over.push(error.help().into_iter().fold(warning, Diagnostic::with_help));
+            }
+        }
+    }
+    originals
+}
+
+fn read_original(
+    home: &Path,
+    path: &str,
+    listed: &Listed,
+    place: Place,
+    beside: &[(String, Listed)],
+) -> Result<Original> {
+    let file = read(home, path, listed)?;
+    let reading = Reading::of(path, &file.bytes, place.dialect)?;
+    if reading.body.is_empty() {
+        return Err(Diagnostic::error(Code::NotImported, "it has no text to build"));
+    }
+    if reading.body.lines().any(|line| line.trim() == "<!-- promptc:begin -->") {
+        let cause = "its markers say which part of it `build` is to fill";
+        return Err(Diagnostic::error(Code::NotImported, cause));
+    }
+    let attachments = beside.iter().map(|(path, one)| read(home, path, one));
+    let readers = if place.is_instructions() { readers_of(home, path) } else { Vec::new() };
+    Ok(Original { file, place, reading, readers, attachments: attachments.collect::<Result<_>>()? })
+}
+
+fn read(home: &Path, path: &str, listed: &Listed) -> Result<File> {
+    let cause = "it is a link to nothing that the project shares";
+    let real = listed.real.clone().ok_or_else(|| Diagnostic::error(Code::NotImported, cause))?;
+    let whole = home.join(&real);
+    let bytes =
+        disk::read(&whole, limits::FILE_BYTES).map_err(|error| disk::unreadable(path, &error))?;
+    let is_executable = platform::is_executable(&whole);
+    Ok(File { path: path.to_owned(), real, bytes: bytes.into(), is_executable })
+}
