@@ -1,0 +1,109 @@
+//! Adding targets and sources to `promptc.toml`, with all else in it left as it is written.
+
+use std::path::Path;
+
+use toml_edit::{Array, DocumentMut, Item, TableLike};
+
+use super::draft::{Draft, Form};
+use super::original::SOURCE_FOLDERS;
+use super::place::SKILL_FILE;
+use crate::build::Kind;
+use crate::config::{Build, Target};
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::limits;
+use crate::source::layout::{CONFIG, JP_CONFIG};
+use crate::source::{Encoding, disk, is_hidden};
+
+pub struct Config {
+    /// As it is on the disk, or empty.
+    pub text: String,
+    pub encoding: Encoding,
+    /// What the workspace builds so far.
+    build: Build,
+}
+
+impl Config {
+    pub fn read(home: &Path, build: Build) -> Result<Config> {
+        let (text, encoding) = match disk::read(&home.join(CONFIG), limits::FILE_BYTES) {
+            Ok(bytes) => Encoding::read(CONFIG, bytes)?,
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Default::default(),
+            Err(error) => return Err(disk::unreadable(CONFIG, &error)),
+        };
+        Ok(Config { text, encoding, build })
+    }
+
+    pub fn targets(&self) -> &[Target] {
+        self.build.targets.as_ref().map_or(&[], |targets| &targets.value)
+    }
+
+    pub fn with(&self, home: &Path, targets: &[Target], drafts: &[Draft]) -> Result<String> {
+        let mut document: DocumentMut =
+            self.text.parse().map_err(|error: toml_edit::TomlError| {
+                Diagnostic::error(
+                    Code::InvalidSyntax,
+                    format!("cannot edit {CONFIG}: {}", error.message()),
+                )
+            })?;
+        // A promptc.toml takes the place of JP's file.
+        if !home.join(CONFIG).exists() && home.join(JP_CONFIG).exists() {
+            document.insert("extends", toml_edit::value(Array::from_iter([JP_CONFIG])));
+        }
+        let table = document.entry("build").or_insert_with(toml_edit::table).as_table_like_mut();
+        let table = table
+            .ok_or_else(|| Diagnostic::error(Code::InvalidValue, "`build` must be a table"))?;
+        add(table, "targets", targets.iter().map(|target| target.name().to_owned()).collect());
+
+        let Build { rules, agents, skills, commands, .. } = &self.build;
+        for ((kind, folder), listed) in
+            SOURCE_FOLDERS.into_iter().zip([rules, agents, skills, commands])
+        {
+            let is_listed = |draft: &&Draft| draft.kind == kind && draft.form != Form::Base;
+            let paths: Vec<String> = drafts.iter().filter(is_listed).map(Draft::path).collect();
+            if paths.is_empty() {
+                continue;
+            }
+            let key = format!("{}s", kind.name());
+            let listed = listed.as_deref().unwrap_or_default();
+            if let Some(first) = listed.first().filter(|_| !table.contains_key(&key)) {
+                let message =
+                    format!("`import` cannot add to this list of {key}, as it is not in {CONFIG}");
+                return Err(Diagnostic::error(Code::NotImported, message)
+                    .at(&first.origin, "listed here")
+                    .with_help(format!("move the [build] table into {CONFIG}")));
+            }
+            let glob = format!("{folder}{}", if kind == Kind::Skill { "*" } else { "*.md" });
+            let takes_no_more =
+                listed.iter().any(|one| one.as_str() == glob) || holds_only(home, folder, &paths);
+            add(table, &key, if takes_no_more { vec![glob] } else { paths });
+        }
+        let text = document.to_string();
+        Ok(if self.text.contains("\r\n") {
+            text.replace("\r\n", "\n").replace('\n', "\r\n")
+        } else {
+            text
+        })
+    }
+}
+
+/// A glob must not make sources of files that happen to be in the folder.
+fn holds_only(home: &Path, folder: &str, paths: &[String]) -> bool {
+    std::fs::read_dir(home.join(folder)).into_iter().flatten().flatten().all(|entry| {
+        let path = format!("{folder}{}", entry.file_name().display());
+        is_hidden(Path::new(&entry.file_name()))
+            || paths.contains(&path)
+            || paths.contains(&format!("{path}/{SKILL_FILE}"))
+    })
+}
+
+fn add(table: &mut dyn TableLike, key: &str, values: Vec<String>) {
+    let item = table.entry(key).or_insert(toml_edit::value(Array::new()));
+    if let Some(only) = item.as_str().filter(|only| values.iter().any(|value| value != only)) {
+        *item = Item::Value(Array::from_iter([only]).into());
+    }
+    let Some(list) = item.as_array_mut() else { return };
+    for value in values {
+        if list.iter().all(|listed| listed.as_str() != Some(&value)) {
+            list.push(value);
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Which originals share a source, and what each source is called.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use super::draft::{Draft, Form, NewFile};
+use super::original::Original;
+use super::place::SKILL_FILE;
+use crate::build::Kind;
+use crate::config::Target;
+use crate::limits;
+use crate::source::{EXTENSIONS, disk};
+
+/// A source of such a name would itself be read by a tool.
+const TOOLS_NAMES: [&str; 3] = ["agents", "claude", "gemini"];
+
+/// Joins drafts that have one body, unless one tool has that body twice.
+pub fn merged(singles: Vec<Draft>) -> Vec<Draft> {
+    let mut drafts: Vec<Draft> = Vec::new();
+    let mut by_body: BTreeMap<(Kind, String), Vec<usize>> = BTreeMap::new();
+    for single in singles {
+        let alike = by_body.entry((single.kind, single.body.clone())).or_default();
+        let fits = |index: &&usize| {
+            let mut others = drafts[**index].originals.iter();
+            others.all(|other| single.originals.iter().all(|one| can_share(one, other)))
+        };
+        match alike.iter().find(fits) {
+            Some(&index) => drafts[index].originals.extend(single.originals),
+            None => {
+                alike.push(drafts.len());
+                drafts.push(single);
+            }
+        }
+    }
+    drafts
+}
+
+fn can_share(one: &Original, other: &Original) -> bool {
+    let (ours, theirs) = (one.beside(), other.beside());
+    one.place.target != other.place.target
+        && one.place.scope == other.place.scope
+        && ours
+            .map(|(name, file)| (name, &file.bytes))
+            .eq(theirs.map(|(name, file)| (name, &file.bytes)))
+}
+
+/// Makes the base of the instructions that every target reads, if there are any.
+pub fn choose_base(drafts: &mut [Draft], targets: &[Target]) {
+    let is_base = |draft: &&Draft| {
+        let is_for_all = |one: &Original| one.place.is_instructions() && one.place.scope.is_empty();
+        draft.originals.iter().all(is_for_all)
+            && draft.readers(targets).len() == targets.len()
+            // A source that only repeats the base would build nothing.
+            && drafts.iter().filter(|other| other.body == draft.body).count() == 1
+    };
+    if let Some(index) = drafts.iter().position(|draft| is_base(&draft)) {
+        drafts[index].form = Form::Base;
+    }
+}
+
+/// Gives each a stem that no other has, in any case of letters, and that is free on the disk.
+pub fn name_all(drafts: &mut [Draft], home: &Path, targets: &[Target]) {
+    let mut taken = BTreeSet::new();
+    // Those that can keep their own name, and so need no `output`, choose first.
+    let (usual, others): (Vec<_>, Vec<_>) =
+        drafts.iter_mut().partition(|draft| draft.originals.iter().any(|one| one.place.is_usual));
+    for draft in usual.into_iter().chain(others).filter(|draft| draft.form != Form::Base) {
+        let Some(place) = draft.originals.first().map(|one| &one.place) else { continue };
+        let (own, tool) = (plain_name(&place.stem), place.target.name());
+        for attempt in 0.. {
+            draft.stem = match attempt {
+                0 if draft.kind != Kind::Skill
+                    && TOOLS_NAMES.contains(&own.to_lowercase().as_str()) =>
+                {
+                    continue;
+                }
+                0 => own.clone(),
+                1 => format!("{own}-{tool}"),
+                _ => format!("{own}-{tool}-{attempt}"),
+            };
+            let key = (draft.kind, draft.stem.to_lowercase());
+            if !taken.contains(&key) && may_be_free(draft, home, targets) {
+                taken.insert(key);
+                break;
+            }
+        }
+    }
+}
+
+/// A glob passes over a hidden name, and takes brackets for its own.
+fn plain_name(stem: &str) -> String {
+    let name = stem.replace(|c: char| c.is_control() || "[]{}*?\\".contains(c), "-");
+    let name = name.trim_start_matches(['.', '-']).trim();
+    if name.is_empty() { "unnamed" } else { name }.to_owned()
+}
+
+/// A draft's header may yet change, so a file with its text may be what an unfinished import wrote.
+fn may_be_free(draft: &Draft, home: &Path, targets: &[Target]) -> bool {
+    let path = home.join(draft.path());
+    match read(&path) {
+        _ if draft.needs_new_name => !is_taken(draft, home),
+        Some(bytes) => bytes.trim_ascii_end().ends_with(draft.body.as_bytes()),
+        None => is_free(draft, home, targets),
+    }
+}
+
+/// Whether nothing is in its way but the very files that it would write.
+pub fn is_free(draft: &Draft, home: &Path, targets: &[Target]) -> bool {
+    let is_ours = |file: &NewFile| {
+        let path = home.join(&file.path);
+        let is_linked = path.ancestors().take_while(|step| *step != home).any(Path::is_symlink);
+        !is_linked && (!path.exists() || read(&path).is_some_and(|bytes| *bytes == *file.bytes))
+    };
+    !is_taken(draft, home)
+        || (!has_namesake(draft, home) && draft.files(targets).iter().all(is_ours))
+}
+
+fn is_taken(draft: &Draft, home: &Path) -> bool {
+    let path = draft.path();
+    let own = path.strip_suffix(&format!("/{SKILL_FILE}")).unwrap_or(&path);
+    home.join(own).symlink_metadata().is_ok() || has_namesake(draft, home)
+}
+
+/// `a.toml` and `a.md` would be built to one path.
+fn has_namesake(draft: &Draft, home: &Path) -> bool {
+    let path = home.join(draft.path());
+    let mut others = EXTENSIONS.iter().filter(|(extension, _)| *extension != "md");
+    draft.kind != Kind::Skill
+        && others.any(|(extension, _)| path.with_extension(extension).exists())
+}
+
+fn read(path: &Path) -> Option<Vec<u8>> {
+    path.is_file().then(|| disk::read(path, limits::FILE_BYTES).ok())?
+}
