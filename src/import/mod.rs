@@ -7,4 +7,6 @@ mod header;
 mod listing;
 mod original;
 mod place;
+mod proof;
 mod reading;
+mod settle;

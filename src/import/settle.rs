@@ -1,0 +1,105 @@
+//! Reworking drafts until all that remain pass the proof.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::config::Config;
+use super::draft::{Draft, Form};
+use super::drafts::{is_free, name_all};
+use super::original::left_alone;
+use super::proof::{self, Fault, Outputs};
+use crate::build;
+use crate::config::Target;
+use crate::diagnostic::Diagnostics;
+use crate::request::Request;
+use crate::source::Git;
+use crate::workspace::Workspace;
+
+/// Returns what the remaining drafts build. It ends, as each round takes a draft one step on.
+pub fn settle(
+    workspace: &Workspace,
+    config: &Config,
+    targets: &[Target],
+    before: &Outputs,
+    drafts: &mut Vec<Draft>,
+    warnings: &mut Diagnostics,
+) -> Result<Outputs, Diagnostics> {
+    let home = workspace.snapshot.home();
+    loop {
+        name_all(drafts, home, targets);
+        let proposed = proof::proposed(workspace, config, targets, drafts)?;
+        let mut built = proof::outputs_of(&proposed);
+        let mut faults = match &built {
+            Ok(after) => proof::faults(drafts, before, after),
+            Err(errors) => proof::faults_behind(drafts, errors),
+        };
+        faults.extend(ignored_by_git(home, targets, drafts));
+        // What else `build` would refuse comes last, as it does not tell a link from its target.
+        if faults.is_empty()
+            && let Err(errors) = build::plan(&proposed, &Request::new())
+        {
+            faults = proof::faults_behind(drafts, &errors);
+            built = Err(errors);
+        }
+        // The base goes into every file of instructions, so the others may be sound without it.
+        let base = drafts.iter().position(|draft| draft.form == Form::Base);
+        if let Some(base) = base.filter(|base| faults.contains_key(base)) {
+            faults.retain(|index, _| *index == base);
+        }
+        if faults.is_empty() && (built.is_err() || !make_way(drafts, home, targets)) {
+            return built;
+        }
+        for (index, draft) in std::mem::take(drafts).into_iter().enumerate() {
+            match faults.remove(&index) {
+                Some(fault) => drafts.extend(reworked(draft, fault, warnings)),
+                None => drafts.push(draft),
+            }
+        }
+    }
+}
+
+fn reworked(mut draft: Draft, mut fault: Fault, warnings: &mut Diagnostics) -> Vec<Draft> {
+    fault.keys.retain(|key| !draft.overrides.contains(key));
+    match draft.form {
+        Form::Base => draft.form = Form::Plain,
+        _ if !fault.keys.is_empty() => draft.overrides.extend(fault.keys),
+        Form::Plain => draft.form = Form::Placed,
+        Form::Placed => draft.form = Form::Explicit,
+        Form::Explicit if draft.originals.len() > 1 => {
+            let Draft { originals, body, .. } = draft;
+            return originals.into_iter().map(|one| Draft::new(one, body.clone())).collect();
+        }
+        Form::Explicit => {
+            warnings
+                .extend(draft.originals.iter().map(|one| left_alone(&one.file.path, &fault.cause)));
+            return Vec::new();
+        }
+    }
+    vec![draft]
+}
+
+/// Now that their texts are final, marks the drafts whose namesake on the disk is another file.
+fn make_way(drafts: &mut [Draft], home: &Path, targets: &[Target]) -> bool {
+    let mut any = false;
+    for draft in drafts.iter_mut().filter(|draft| !draft.needs_new_name) {
+        draft.needs_new_name = !is_free(draft, home, targets);
+        any |= draft.needs_new_name;
+    }
+    any
+}
+
+/// `build` leaves such a source out, and would then delete its original.
+fn ignored_by_git(home: &Path, targets: &[Target], drafts: &[Draft]) -> BTreeMap<usize, Fault> {
+    let mut owners = BTreeMap::new();
+    for (index, draft) in drafts.iter().enumerate() {
+        owners
+            .extend(draft.files(targets).into_iter().map(|file| (PathBuf::from(file.path), index)));
+    }
+    let paths: Vec<PathBuf> = owners.keys().cloned().collect();
+    let ignored = Git::in_folder(home).ignored(&paths).unwrap_or_default();
+    let fault = |path: &PathBuf| {
+        let cause = format!("git would ignore its source, {}", path.display());
+        Some((*owners.get(path)?, Fault::new(cause)))
+    };
+    ignored.iter().filter_map(fault).collect()
+}
