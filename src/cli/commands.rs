@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand, ValueHint};
 
 use super::{
-    Console, Outcome, apply, build, check, diff, exec, explain, generate, history, host, init,
-    list, migrate, reference, render,
+    Console, Outcome, apply, build, check, diff, exec, explain, generate, history, host, import,
+    init, list, migrate, reference, render,
 };
 
 /// A compiler for LLM system prompts: layer them, see what differs and why, hand them over whole
@@ -59,6 +59,8 @@ enum Command {
     Init(init::Init),
     /// Write the files that each coding agent reads
     Build(build::Build),
+    /// Turn the files that coding agents have into sources for `build`
+    Import(import::Import),
     /// Run an LLM CLI with the prompt as its system prompt
     Exec(exec::Exec),
     /// Record a persona switch in a conversation, and print what is new
@@ -94,6 +96,7 @@ impl Cli {
             Command::Check(command) => command.run(console),
             Command::Init(command) => command.run(console),
             Command::Build(command) => command.run(console),
+            Command::Import(command) => command.run(console),
             Command::Exec(command) => command.run(console),
             Command::Apply(command) => command.run(console),
             Command::History(command) => command.run(console),

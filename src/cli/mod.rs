@@ -12,6 +12,7 @@ mod flags;
 mod generate;
 mod history;
 mod host;
+mod import;
 mod init;
 mod input;
 mod list;

@@ -7,6 +7,11 @@ mod header;
 mod listing;
 mod original;
 mod place;
+mod plan;
 mod proof;
 mod reading;
 mod settle;
+mod write;
+
+pub use draft::Form;
+pub use plan::Plan;

@@ -27,6 +27,7 @@ mod front_matter;
 mod generate;
 mod git_setups;
 mod handover;
+mod import;
 mod layering;
 mod library;
 mod limits;

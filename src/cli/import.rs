@@ -1,0 +1,75 @@
+//! `promptc import`.
+
+use clap::Args;
+
+use super::{Console, Outcome, Status, host};
+use crate::diagnostic::wording::{counted, visible};
+use crate::diff::{Differ, patch};
+use crate::import::{Form, Plan};
+use crate::load::Options;
+use crate::source::layout::{self, CONFIG};
+use crate::store::Lock;
+use crate::workspace::Workspace;
+
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  promptc import            show the sources that this repository's files would become
+  promptc import --write")]
+pub(super) struct Import {
+    /// Write the sources, once it is proved that each tool gets what it has now
+    #[arg(long)]
+    write: bool,
+}
+
+impl Import {
+    pub fn run(self, console: &Console) -> Outcome {
+        let files = host::files()?;
+        let repository = files.cwd.ancestors().find(|folder| folder.join(".git").exists());
+        let top = repository.unwrap_or(&files.cwd);
+        let around = layout::workspace_around(&files, &files.cwd);
+        // A workspace above the repository is not the repository's.
+        let around = around.filter(|around| repository.is_none() || around.starts_with(top));
+        let home = around.unwrap_or_else(|| top.to_owned());
+        let _lock = self.write.then(|| Lock::on_folder(&home)).transpose()?;
+        let plan = Plan::of(&Workspace::of(files, Options::new(), Some(home))?)?;
+
+        let count = plan.originals().flat_map(|original| original.files()).count();
+        if count > 0 && self.write {
+            plan.write()?;
+        }
+        console.report(&plan.warnings);
+        if count == 0 {
+            console.note("Nothing to import.");
+            return Ok(Status::Fine);
+        }
+        console.print(&table(&plan))?;
+        if !self.write && plan.new_config != plan.config.text {
+            let (old, new) = (&plan.config.text, &plan.new_config);
+            console.print_patch(&patch(&Differ::new(), (CONFIG, CONFIG), old, new))?;
+        }
+        let (files, sources) = (counted(count, "file"), counted(plan.drafts.len(), "source"));
+        console.note(&match self.write {
+            true => format!("Imported {files} as {sources}. Next, run `promptc build`."),
+            false => format!(
+                "{files} to import as {sources}. Nothing was written: pass --write to do it."
+            ),
+        });
+        if plan.drafts.iter().any(|draft| draft.form != Form::Base) {
+            console.note("A source goes to the tools that its `targets` names. To share it with all, delete that line.");
+        }
+        Ok(Status::Fine)
+    }
+}
+
+fn table(plan: &Plan) -> String {
+    let mut text = String::new();
+    for draft in &plan.drafts {
+        let paths: Vec<&str> = draft.originals.iter().map(|one| one.file.path.as_str()).collect();
+        text += &format!("{} <- {}\n", visible(&draft.path()), visible(&paths.join(", ")));
+    }
+    for original in &plan.adopted {
+        text += &format!("{} has a source already\n", visible(&original.file.path));
+    }
+    text
+}

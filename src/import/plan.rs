@@ -1,0 +1,166 @@
+//! All that an import would write, worked out and proved without writing.
+
+use std::path::{Path, PathBuf};
+
+use super::config::Config;
+use super::draft::{BASE_FILE, Draft};
+use super::drafts::{choose_base, merged};
+use super::original::{self, Original, SOURCE_FOLDERS, left_alone};
+use super::proof::{self, Outputs};
+use super::reading::in_brackets;
+use super::settle::settle;
+use crate::build::{LOCK_FILE, Lockfile};
+use crate::config::Target;
+use crate::diagnostic::wording::{counted, quoted};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
+use crate::request::Request;
+use crate::workspace::Workspace;
+
+pub struct Plan {
+    pub(super) home: PathBuf,
+    pub(super) lock: Lockfile,
+    pub targets: Vec<Target>,
+    pub drafts: Vec<Draft>,
+    /// Originals that the workspace's own sources give already. They only need recording.
+    pub adopted: Vec<Original>,
+    pub config: Config,
+    pub new_config: String,
+    pub warnings: Diagnostics,
+}
+
+impl Plan {
+    pub fn of(workspace: &Workspace) -> Result<Plan, Diagnostics> {
+        let home = workspace.snapshot.home().to_owned();
+        ensure_no_links(&home)?;
+        let mut outline = workspace.outline(&Request::new());
+        outline.diagnostics.stop_on_error()?;
+        let config =
+            Config::read(&home, outline.settings.build.as_deref().cloned().unwrap_or_default())?;
+        let (lock, mut warnings) = (Lockfile::read(&home.join(LOCK_FILE))?, Diagnostics::default());
+        let originals = original::find(&home, &lock, &mut warnings);
+        let mut targets = config.targets().to_vec();
+        targets.extend(originals.iter().map(|one| one.place.target));
+        targets.sort_unstable();
+        targets.dedup();
+        let (drafts, adopted, new_config) = (Vec::new(), Vec::new(), config.text.clone());
+        let mut plan = Plan { home, lock, targets, drafts, adopted, config, new_config, warnings };
+        if !originals.is_empty() {
+            plan.take_in(workspace, originals)?;
+        }
+        Ok(plan)
+    }
+
+    pub fn originals(&self) -> impl Iterator<Item = &Original> {
+        self.drafts.iter().flat_map(|draft| &draft.originals).chain(&self.adopted)
+    }
+
+    fn take_in(
+        &mut self,
+        workspace: &Workspace,
+        originals: Vec<Original>,
+    ) -> Result<(), Diagnostics> {
+        let before =
+            proof::outputs_of(&proof::proposed(workspace, &self.config, &self.targets, &[])?)?;
+        let singles =
+            originals.into_iter().filter_map(|one| self.draft_for(one, &before)).collect();
+        self.drafts = merged(singles);
+        if workspace.files().find_named(&self.home.join(BASE_FILE).with_extension(""))?.is_none() {
+            choose_base(&mut self.drafts, &self.targets);
+        }
+        let Plan { config, targets, drafts, warnings, .. } = self;
+        let after = settle(workspace, config, targets, &before, drafts, warnings)?;
+        self.adopted.retain(|one| {
+            let fault = proof::fault_in(&after, one);
+            warnings.extend(fault.as_ref().map(|fault| left_alone(&one.file.path, &fault.cause)));
+            fault.is_none()
+        });
+        if self.originals().next().is_none() {
+            return Ok(());
+        }
+        let mut lock = self.lock.clone();
+        for file in self.originals().flat_map(Original::files) {
+            lock.add(Path::new(&file.path), &file.bytes);
+        }
+        self.lock = lock;
+        self.new_config = self.config.with(&self.home, &self.targets, &self.drafts)?;
+        let notes = [self.new_outputs(&after), self.mended_globs()];
+        self.warnings.extend(notes.into_iter().flatten());
+        Ok(())
+    }
+
+    /// A draft of what the workspace does not yet build of `original`.
+    fn draft_for(&mut self, original: Original, before: &Outputs) -> Option<Draft> {
+        let body = &original.reading.body;
+        let Some(output) = before.get(&original.file.path) else {
+            return Some(Draft::new(original.clone(), body.clone()));
+        };
+        if proof::fault_in(before, &original).is_none() {
+            self.adopted.push(original);
+            return None;
+        }
+        let is_instructions = original.place.is_instructions();
+        let built = proof::reading_of(before, &original).filter(|_| is_instructions);
+        if let Some(rest) =
+            built.and_then(|built| body.strip_prefix(&built.body)?.strip_prefix("\n\n"))
+        {
+            return Some(Draft::new(original.clone(), rest.trim().to_owned()));
+        }
+        let sources = output.sources.join(", ");
+        let cause = format!("the workspace builds other text there, from {sources}");
+        let help = match is_instructions {
+            true => {
+                "to have both, put that text at the top of this file, above a blank line, and import again"
+            }
+            false => "rename one of the two, and import again",
+        };
+        self.warnings.push(left_alone(&original.file.path, &cause).with_help(help));
+        None
+    }
+
+    fn new_outputs(&self, after: &Outputs) -> Option<Diagnostic> {
+        let is_new =
+            |path: &&String| !self.lock.lists(Path::new(path)) && !self.home.join(path).exists();
+        let new: Vec<&String> = after.keys().filter(is_new).collect();
+        let message = format!(
+            "the workspace's own sources will make {}, such as {}",
+            counted(new.len(), "new file"),
+            new.first()?
+        );
+        let help = "`targets` keeps a source from a tool, and `when = \"not target\"` keeps an entry of the base from all";
+        Some(Diagnostic::warning(Code::ImportDiffers, message).with_help(help))
+    }
+
+    fn mended_globs(&self) -> Option<Diagnostic> {
+        let has_brackets = |one: &&Original| {
+            let inside = one.reading.value("globs").as_str().and_then(in_brackets);
+            one.place.globs_key == Some("globs")
+                && inside.is_some_and(|inside| !inside.trim().is_empty())
+        };
+        let all: Vec<&Original> = self.originals().filter(has_brackets).collect();
+        let message = format!(
+            "`globs` is a list in brackets in {}, such as {}",
+            counted(all.len(), "Cursor rule"),
+            all.first()?.file.path
+        );
+        let help = "Cursor may take the brackets for a part of the glob; `build` writes the same globs without them";
+        Some(Diagnostic::warning(Code::ImportDiffers, message).with_help(help))
+    }
+}
+
+/// A cloned repository's links must not decide where sources are written.
+fn ensure_no_links(home: &Path) -> Result<()> {
+    let written = SOURCE_FOLDERS.iter().map(|(_, folder)| folder.trim_end_matches('/'));
+    let written = written.chain([BASE_FILE, crate::source::layout::CONFIG]);
+    let mut steps = written.flat_map(|path| Path::new(path).ancestors());
+    match steps.find(|step| step.file_name().is_some() && home.join(step).is_symlink()) {
+        None => Ok(()),
+        Some(link) => {
+            let message = format!(
+                "{} is a link, and `import` writes through none",
+                quoted(&link.to_string_lossy())
+            );
+            Err(Diagnostic::error(Code::NotImported, message)
+                .with_help("put what it leads to in its place"))
+        }
+    }
+}
