@@ -61,7 +61,7 @@ mod variants;
 mod workspace;
 
 pub use compiled::Compiled;
-pub use compose::{Prompt, PromptEntry};
+pub use compose::{Dropped, Prompt, PromptEntry};
 pub use diagnostic::{Diagnostic, Severity};
 pub use load::Options;
 pub use origin::Location;

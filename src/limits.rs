@@ -33,6 +33,8 @@ pub const TEMPLATE_VALUE_DEPTH: usize = 100;
 pub const TEMPLATE_MAP_ARGUMENTS: usize = 16;
 /// Compiled templates that are kept for later prompts. Past this, they are compiled anew.
 pub const TEMPLATE_CACHE_BYTES: usize = 64 * MIB;
+/// Items in the list of one `for_each`.
+pub const FOR_EACH_ITEMS: usize = 100_000;
 /// Unknown names that get a "did you mean", each of which looks at every entry.
 pub const SUGGESTIONS: usize = 20;
 /// Combinations of inputs that `check` tries for each persona.

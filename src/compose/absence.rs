@@ -17,12 +17,14 @@ pub enum Reason {
     Condition,
     Duplicate,
     Empty,
+    /// To fit the token budget.
+    Budget,
 }
 
 impl Reason {
     /// Whether the entry left itself out, and nothing else dropped it.
     pub fn is_own(self) -> bool {
-        matches!(self, Reason::Condition | Reason::Empty)
+        matches!(self, Reason::Condition | Reason::Empty | Reason::Budget)
     }
 
     pub fn status(self) -> &'static str {
@@ -34,6 +36,7 @@ impl Reason {
             Reason::Condition => "condition",
             Reason::Duplicate => "duplicate",
             Reason::Empty => "empty",
+            Reason::Budget => "budget",
         }
     }
 }

@@ -15,6 +15,7 @@ pub(super) fn verify(prompt: &Prompt, diagnostics: &mut Diagnostics) {
         return;
     }
     let blocks = prompt.blocks.iter().enumerate();
+    // The blocks of a `for_each` stand together, so any of them gives the entry's place.
     let places: HashMap<&str, usize> =
         blocks.clone().filter_map(|(at, block)| Some((block.entry.id()?, at))).collect();
     let shown = prompt.slots.iter().enumerate().filter(|(_, slot)| !slot.is_superseded);

@@ -12,6 +12,8 @@ use crate::text::Text;
 pub struct Block {
     pub entry: Arc<Entry>,
     pub slot: usize,
+    /// Which item of its `for_each` it stands for, from 0.
+    pub item: Option<usize>,
     /// With files read and templates expanded.
     pub content: Text,
     /// Where it stands in the text.
@@ -33,6 +35,23 @@ impl Block {
         let mut text = String::new();
         pieces(&self.entry, &self.content, |piece| text += piece);
         text
+    }
+}
+
+/// A breakpoint belongs after the whole of a `for_each`, so only its last block keeps the `cache`.
+pub(super) fn keep_last_breakpoints(blocks: &mut [Block]) {
+    for items in blocks.chunk_by_mut(|one, next| one.slot == next.slot) {
+        if let [earlier @ .., last] = items
+            && !earlier.is_empty()
+            && last.entry.fields.cache.is_some()
+        {
+            let mut uncached = Entry::clone(&last.entry);
+            uncached.fields.cache = None;
+            let uncached = Arc::new(uncached);
+            for block in earlier {
+                block.entry = Arc::clone(&uncached);
+            }
+        }
     }
 }
 

@@ -2,24 +2,31 @@
 
 use std::cmp::Reverse;
 
-use super::{Prompt, Runtime, TOKENIZER, Tokenizer};
+use super::{Mode, Prompt, Runtime, TOKENIZER, Tokenizer};
+use crate::config::Settings;
 use crate::diagnostic::wording::{counted, grouped, quoted};
-use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic};
 
 const LARGEST_SHOWN: usize = 5;
 
-pub(super) fn verify(prompt: &Prompt, runtime: &Runtime, diagnostics: &mut Diagnostics) {
+/// `None` if there is none, or if the text is sure to be within it: a token is at least one byte.
+pub(super) fn at_risk(text: &str, settings: &Settings, runtime: &Runtime) -> Option<usize> {
+    let stated = settings.token_budget.as_ref().map(|budget| budget.value);
+    runtime
+        .max_tokens
+        .or(stated)
+        .filter(|budget| text.len() > *budget && runtime.mode != Mode::Literal)
+}
+
+/// The error for a prompt of `total` tokens, from which nothing more can be dropped.
+pub(super) fn overrun(
+    prompt: &Prompt,
+    runtime: &Runtime,
+    tokenizer: Tokenizer,
+    total: usize,
+    budget: usize,
+) -> Diagnostic {
     let stated = prompt.settings.token_budget.as_ref().filter(|_| runtime.max_tokens.is_none());
-    let Some(budget) = runtime.max_tokens.or(stated.map(|budget| budget.value)) else { return };
-    // A token is at least one byte, so a short prompt needs no count.
-    if prompt.text().len() <= budget {
-        return;
-    }
-    let Some(tokenizer) = diagnostics.ok_or_report(Tokenizer::load()) else { return };
-    let total = tokenizer.count(prompt.text());
-    if total <= budget {
-        return;
-    }
     let mut error = Diagnostic::error(
         Code::OverBudget,
         format!(
@@ -40,13 +47,16 @@ pub(super) fn verify(prompt: &Prompt, runtime: &Runtime, diagnostics: &mut Diagn
             block.entry.origin
         ));
     }
+    if !prompt.dropped.is_empty() {
+        error = error.with_help("that is with every entry that has a `drop_order` left out;");
+    }
     error =
         error.with_help("nothing is cut to fit: shorten them, use --without, or raise the budget");
-    diagnostics.push(match stated {
+    match stated {
         Some(budget) if runtime.tolerates_stated_budget => {
             error.at(&budget.origin, "the budget").into_warning()
         }
         Some(budget) => error.at(&budget.origin, "the budget"),
         None => error,
-    });
+    }
 }

@@ -2,11 +2,15 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::fill::{Filled, fill};
+use super::fit::fit;
 use super::runtime::Mode;
-use super::{Absence, Block, Prompt, Reason, Runtime, assertions, block, budget, order};
+use super::{
+    Absence, Block, Dropped, Prompt, Reason, Runtime, Tokenizer, assertions, block, budget,
+    dropped, order,
+};
 use crate::config::{Entry, Separator, Settings};
 use crate::diagnostic::{Diagnostics, Result};
 use crate::load::{Session, Step};
@@ -52,6 +56,7 @@ impl Draft {
             blocks.push(Block {
                 entry: Arc::clone(entry),
                 slot,
+                item: None,
                 content: entry.content().cloned().unwrap_or_default(),
                 range: 0..0,
                 separator: before
@@ -80,43 +85,76 @@ impl Draft {
             .map_or(Separator::Paragraph, |(first, second)| SeparatorRule::between(first, second))
     }
 
-    /// Writes the text, and holds it to its assertions and its budget.
+    /// Writes the text, fits it to its budget, and holds it to its assertions.
     pub fn finish(
         mut self,
         steps: Vec<Step>,
         runtime: &Runtime,
         mut diagnostics: Diagnostics,
     ) -> Result<Prompt, Diagnostics> {
-        for index in 0..self.blocks.len() {
-            self.blocks[index].separator = self.separator_before(index);
-        }
-        let Draft { slots, mut blocks, left_out, settings, examples } = self;
-        let text = diagnostics.ok_or_report(block::write_all(&mut blocks)).unwrap_or_default();
+        let mut text = diagnostics.ok_or_report(self.write()).unwrap_or_default();
         diagnostics.stop_on_error()?;
+        let (mut dropped, mut overrun) = (Vec::new(), None);
+        let sent = text.strip_suffix('\n').unwrap_or_default();
+        if let Some(budget) = budget::at_risk(sent, &self.settings, runtime) {
+            let tokenizer = Tokenizer::load()?;
+            let rules: Vec<_> =
+                self.blocks.iter().map(|block| self.slots[block.slot].separator).collect();
+            let fitted = fit(sent, &self.blocks, &rules, budget, |text| tokenizer.count(text))?;
+            overrun = (fitted.total > budget).then_some((tokenizer, fitted.total, budget));
+            if !fitted.dropped.is_empty() {
+                dropped = self.take_out(&fitted.dropped);
+                text = self.write()?;
+                diagnostics
+                    .extend(dropped::warning(&dropped, budget).filter(|_| overrun.is_none()));
+            }
+        }
+        block::keep_last_breakpoints(&mut self.blocks);
 
-        let prompt = Prompt {
-            text,
-            blocks,
-            slots,
-            left_out,
-            steps,
-            settings,
-            examples,
-            warnings: Diagnostics::default(),
-        };
+        let Draft { slots, blocks, left_out, settings, examples } = self;
+        let warnings = Diagnostics::default();
+        let prompt =
+            Prompt { text, blocks, slots, left_out, dropped, steps, settings, examples, warnings };
         if runtime.mode != Mode::Literal {
             assertions::verify(&prompt, &mut diagnostics);
-            budget::verify(&prompt, runtime, &mut diagnostics);
+        }
+        if let Some((tokenizer, total, budget)) = overrun {
+            diagnostics.push(budget::overrun(&prompt, runtime, tokenizer, total, budget));
         }
         diagnostics.stop_on_error()?;
         Ok(Prompt { warnings: diagnostics, ..prompt })
     }
 
+    fn write(&mut self) -> Result<String> {
+        for index in 0..self.blocks.len() {
+            self.blocks[index].separator = self.separator_before(index);
+        }
+        block::write_all(&mut self.blocks)
+    }
+
+    /// Takes out the blocks at these indices, each given with its tokens.
+    fn take_out(&mut self, chosen: &[(usize, usize)]) -> Vec<Dropped> {
+        let mut all: Vec<_> = self.blocks.drain(..).map(Some).collect();
+        let take =
+            |&(index, tokens): &(usize, usize)| Some(Dropped { block: all[index].take()?, tokens });
+        let dropped: Vec<Dropped> = chosen.iter().filter_map(take).collect();
+        self.blocks.extend(all.into_iter().flatten());
+        let kept: HashSet<usize> = self.blocks.iter().map(|block| block.slot).collect();
+        for Dropped { block, .. } in dropped.iter().filter(|one| !kept.contains(&one.block.slot)) {
+            let absence = Absence { reason: Reason::Budget, by: block.entry.origin.clone() };
+            self.left_out.insert(block.slot, absence);
+        }
+        dropped
+    }
+
     /// In each list with `dedup` on, the first of equal entries stays, or the protected one.
     fn duplicates(&self, dedup: [bool; 3]) -> Vec<(usize, Origin)> {
         let slot_of = |block: &Block| &self.slots[block.slot];
-        let mut candidates: Vec<&Block> =
-            self.blocks.iter().filter(|block| dedup[slot_of(block).list as usize]).collect();
+        let mut candidates: Vec<&Block> = self
+            .blocks
+            .iter()
+            .filter(|block| dedup[slot_of(block).list as usize] && block.item.is_none())
+            .collect();
         candidates.sort_by_key(|block| (!block.entry.is_protected(), slot_of(block).rank));
         let (mut firsts, mut duplicates) = (HashMap::default(), Vec::new());
         for block in candidates {

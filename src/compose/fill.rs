@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use minijinja::Value;
 
-use super::runtime::{Evaluator, as_template};
+use super::contradictions::refuse_contradictions;
+use super::runtime::{Evaluator, ITEM, as_template};
 use super::{Absence, Block, Mode, Reason, Runtime, block};
 use crate::config::{Body, Entry, HistoryName, Separator, Settings};
 use crate::diagnostic::wording::quoted;
@@ -24,6 +26,8 @@ pub(super) struct Filled {
 
 enum Content {
     Text(Text),
+    /// Those of a `for_each` that have text, each with its index.
+    Items(Vec<(usize, Text)>),
     Absent(Absence),
 }
 
@@ -47,20 +51,22 @@ pub(super) fn fill(
 
     let (mut blocks, mut left_out) = (Vec::with_capacity(order.len()), HashMap::default());
     for &(slot, leads) in order {
-        let outcome = filler.content_of(&slots[slot]);
+        let outcome = filler.contents_of(&slots[slot]);
         let uses_clock = filler.evaluator.as_ref().is_some_and(Evaluator::take_clock_use);
+        let block = |item, content| Block {
+            entry: Arc::clone(&slots[slot].entry),
+            slot,
+            item,
+            content,
+            range: 0..0,
+            separator: Separator::Paragraph,
+            leads,
+            uses_clock,
+        };
         match filler.diagnostics.ok_or_report(outcome) {
-            Some(Content::Text(content)) => {
-                let (entry, separator) = (Arc::clone(&slots[slot].entry), Separator::Paragraph);
-                blocks.push(Block {
-                    entry,
-                    slot,
-                    content,
-                    range: 0..0,
-                    separator,
-                    leads,
-                    uses_clock,
-                });
+            Some(Content::Text(content)) => blocks.push(block(None, content)),
+            Some(Content::Items(items)) => {
+                blocks.extend(items.into_iter().map(|(item, content)| block(Some(item), content)));
             }
             Some(Content::Absent(absence)) => _ = left_out.insert(slot, absence),
             None => {}
@@ -85,16 +91,71 @@ struct Filler<'a> {
 }
 
 impl Filler<'_> {
-    fn content_of(&mut self, slot: &Slot) -> Result<Content> {
+    fn contents_of(&mut self, slot: &Slot) -> Result<Content> {
         let entry = &slot.entry;
-        if let (Some(when), Some(evaluator)) = (entry.when(), &mut self.evaluator)
-            && !evaluator.holds(when)?
+        refuse_contradictions(entry)?;
+        // A condition on `item` chooses among the items. Any other decides for the whole entry.
+        let is_on_item = |when: &&Located<Text>| {
+            entry.for_each().is_some()
+                && when
+                    .split(|next: char| !next.is_alphanumeric() && next != '_')
+                    .any(|word| word == ITEM)
+        };
+        let item_condition = entry.when().filter(is_on_item);
+        if let Some(when) = entry.when().filter(|_| item_condition.is_none())
+            && !self.holds(when)?
         {
             return Ok(Content::Absent(Absence {
                 reason: Reason::Condition,
                 by: when.origin.clone(),
             }));
         }
+        let (Some(list), Some(evaluator)) = (entry.for_each(), &self.evaluator) else {
+            return self.content_of(slot);
+        };
+        let mut texts = Vec::new();
+        for (index, item) in evaluator.items(list)?.into_iter().enumerate() {
+            let text = self.text_for_item(entry, item_condition, item).map_err(|error| {
+                error.with_help(format!(
+                    "this is for item {index} of {}, counting from 0",
+                    quoted(list)
+                ))
+            })?;
+            texts.extend((!text.is_blank()).then_some((index, text)));
+        }
+        match texts.is_empty() {
+            true => self.nothing(slot),
+            false => Ok(Content::Items(texts)),
+        }
+    }
+
+    fn holds(&mut self, when: &Located<Text>) -> Result<bool> {
+        self.evaluator.as_mut().map_or(Ok(true), |evaluator| evaluator.holds(when))
+    }
+
+    fn text_for_item(
+        &mut self,
+        entry: &Entry,
+        when: Option<&Located<Text>>,
+        item: Value,
+    ) -> Result<Text> {
+        self.set_item(Some(item));
+        let text = match when.map_or(Ok(true), |when| self.holds(when)) {
+            Ok(true) => self.own_text(entry),
+            other => other.map(|_| Text::default()),
+        };
+        self.set_item(None);
+        text
+    }
+
+    fn set_item(&self, item: Option<Value>) {
+        if let Some(evaluator) = &self.evaluator {
+            evaluator.set_item(item);
+        }
+    }
+
+    fn content_of(&mut self, slot: &Slot) -> Result<Content> {
+        let entry = &slot.entry;
         let generated = entry.fields.generated.as_deref().map(|name| self.generated(name, entry));
         let content = match generated.transpose()?.flatten() {
             Some(version) => version,
@@ -103,6 +164,11 @@ impl Filler<'_> {
         if !content.is_blank() {
             return Ok(Content::Text(content));
         }
+        self.nothing(slot)
+    }
+
+    fn nothing(&self, slot: &Slot) -> Result<Content> {
+        let entry = &slot.entry;
         if slot.must_have_text {
             let last = slot.history().last().map_or(&entry.origin, |patch| &patch.origin);
             return Err(slot.refusal("emptied", last));
@@ -192,7 +258,11 @@ impl Filler<'_> {
         let conditions = self.settings.tools.values().filter_map(|tool| tool.when.as_ref());
         let uses = entries.flat_map(|entry| {
             let template = entry.is_template().then(|| self.written(entry).ok()?).flatten();
-            [entry.when().map(|when| as_template(when)), template.map(|text| text.value)]
+            [
+                entry.when().map(|when| as_template(when)),
+                entry.for_each().map(|list| as_template(list)),
+                template.map(|text| text.value),
+            ]
         });
         for warning in
             evaluator.unused_flags(uses.flatten().chain(conditions.map(|when| as_template(when))))

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::{Absence, Block, PromptEntry, Reason};
+use super::{Absence, Block, Dropped, PromptEntry, Reason};
 use crate::config::{Separator, Settings};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::load::{Root, Stage, Step};
@@ -30,6 +30,7 @@ pub struct Prompt {
     pub(crate) slots: Vec<Slot>,
     /// By slot: the entries that no layer dropped, and that are left out all the same.
     pub(super) left_out: HashMap<usize, Absence>,
+    pub(super) dropped: Vec<Dropped>,
     pub(crate) steps: Vec<Step>,
     pub(crate) settings: Settings,
     /// The inputs that took their `example`, in the order declared.
@@ -55,6 +56,11 @@ impl Prompt {
     /// The entries that make up the text, in order.
     pub fn entries(&self) -> impl ExactSizeIterator<Item = PromptEntry<'_>> {
         self.blocks.iter().map(|block| PromptEntry { block, text: self.text_of(block) })
+    }
+
+    /// What was left out to fit the token budget, in the order that it went.
+    pub fn dropped(&self) -> &[Dropped] {
+        &self.dropped
     }
 
     pub(crate) fn text_of(&self, block: &Block) -> &str {

@@ -62,6 +62,10 @@ impl Entry {
         self.fields.when.as_deref().filter(|when| !when.is_blank())
     }
 
+    pub fn for_each(&self) -> Option<&Located<Text>> {
+        self.fields.for_each.as_deref().filter(|list| !list.is_blank())
+    }
+
     pub fn position(&self) -> i64 {
         self.fields.position.unwrap_or(0)
     }
@@ -127,6 +131,7 @@ impl Entry {
         if patch.has_text() {
             // These describe the old text, and go with it.
             (fields.generated, fields.optional, fields.template) = (None, None, None);
+            fields.for_each = None;
             fields.body.clone_from(&patch.fields.body);
         }
         fields.overlay(&patch.fields);

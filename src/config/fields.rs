@@ -52,6 +52,10 @@ record! {
         key "generated" [NotStored]: Arc<Located<HistoryName>> as generated;
         /// Puts a provider cache breakpoint after it.
         key "cache": OneOf<Cache> as cache;
+        /// It may be left out to fit the token budget. The lowest goes first.
+        key "drop_order" [NotStored]: i64 as drop_order;
+        /// A variable that holds a list. Each item gets a block, and the template sees it as `item`.
+        key "for_each" [NotStored]: Arc<Located<Text>> as for_each;
     }
 }
 

@@ -25,6 +25,8 @@ record! {
         key "example": Node as example;
         /// Read as by --var-file, when it exists.
         key "file": Located<Text> as file;
+        /// It differs on each call, so `promptc check` warns if it is used ahead of a cache breakpoint.
+        key "per_request": bool as per_request;
         /// Shown when the value is missing.
         key "description": Text as description;
     }

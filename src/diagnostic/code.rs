@@ -61,6 +61,7 @@ codes! {
     BaseStillApplies = "base-still-applies",
     EmptyPrompt = "empty-prompt",
     OverBudget = "over-budget",
+    DroppedToFit = "dropped-to-fit",
     InvalidTemplate = "invalid-template",
     TemplateLimit = "template-limit",
     UndefinedVariable = "undefined-variable",

@@ -49,7 +49,16 @@ impl Definition {
                 SeparatorRule::between(slots[last.slot].separator, slots[slot].separator)
             });
             let (range, uses_clock) = (0..0, false);
-            blocks.push(Block { entry, slot, content, range, separator, leads, uses_clock });
+            blocks.push(Block {
+                entry,
+                slot,
+                item: None,
+                content,
+                range,
+                separator,
+                leads,
+                uses_clock,
+            });
         }
         let stages = slots.iter().map(|slot| steps[slot.text_step].stage);
         Ok(Definition {

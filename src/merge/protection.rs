@@ -76,6 +76,8 @@ impl Slot {
             Some("unprotected")
         } else if patched.when().is_some() && patched.when() != self.entry.when() {
             Some("given a `when`")
+        } else if patched.for_each().is_some() && patched.for_each() != self.entry.for_each() {
+            Some("given a `for_each`")
         } else {
             (is_blank(patched) && !is_blank(&self.entry)).then_some("emptied")
         }

@@ -53,9 +53,27 @@ pub fn prompt(prompt: &Prompt) -> String {
         version: u32,
         text: &'a str,
         entries: Vec<Rendered<'a>>,
+        dropped: Vec<LeftOut>,
     }
+    #[derive(Serialize)]
+    struct LeftOut {
+        name: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        index: Option<usize>,
+        tokens: usize,
+    }
+    let dropped = prompt.dropped().iter().map(|one| LeftOut {
+        name: one.name(),
+        index: one.index(),
+        tokens: one.tokens(),
+    });
     let entries = prompt.blocks.iter().map(|block| Rendered::new(block, prompt.text_of(block)));
-    document(&Whole { version: VERSION, text: prompt.text(), entries: entries.collect() })
+    document(&Whole {
+        version: VERSION,
+        text: prompt.text(),
+        entries: entries.collect(),
+        dropped: dropped.collect(),
+    })
 }
 
 /// Indented, with a final newline.

@@ -23,6 +23,7 @@ mod exec;
 mod explain;
 mod faults;
 mod files;
+mod fitting;
 mod front_matter;
 mod generate;
 mod git_setups;

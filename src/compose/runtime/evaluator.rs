@@ -4,7 +4,7 @@ use std::mem::take;
 use std::sync::Arc;
 
 use foldhash::HashSet;
-use minijinja::value::{Serde, Value};
+use minijinja::value::{Serde, Value, ValueKind};
 use minijinja::{Environment, ErrorKind};
 
 use super::mode::Mode;
@@ -13,7 +13,7 @@ use super::program::{CONDITION_OPENING, Program};
 use super::scope::{PROVIDED, Scope};
 use super::{comments, environment, fault, syntax, tools, trace, variables};
 use crate::config::Settings;
-use crate::diagnostic::wording::quoted;
+use crate::diagnostic::wording::{grouped, quoted};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::limits;
 use crate::load::Session;
@@ -120,6 +120,45 @@ impl<'a> Evaluator<'a> {
         Program::of_template(template)
             .and_then(|program| self.run(&program, declared_in))
             .map_err(|error| self.explain(&error, template, 0))
+    }
+
+    /// The items of the list that a `for_each` names, such as `docs` or `result.hits`.
+    pub fn items(&self, list: &Located<Text>) -> Result<Vec<Value>> {
+        let scope = Value::from_dyn_object(Arc::clone(&self.scope));
+        let value = list.trim().split('.').try_fold(scope, |value, name| value.get_attr(name).ok());
+        let Some(value) = value.filter(|value| !value.is_undefined()) else {
+            let known = self.scope.values.keys().map(String::as_str).collect();
+            return Err(fault::undefined(
+                list.trim(),
+                &list.origin,
+                self.settings,
+                known,
+                self.runtime.mode,
+            )
+            .with_help("`for_each` takes a variable's name, without {{ }}"));
+        };
+        let items = value.try_iter().ok().filter(|_| value.kind() == ValueKind::Seq);
+        let Some(items) = items else {
+            let message =
+                format!("`for_each` needs a list, and {} holds a {}", quoted(list), value.kind());
+            return Err(Diagnostic::error(Code::InvalidInput, message)
+                .at(&list.origin, "not a list")
+                .with_help("pass a JSON list; an empty one gives no block"));
+        };
+        if value.len().is_some_and(|count| count > limits::FOR_EACH_ITEMS) {
+            let message = format!(
+                "{} has more items than the limit of {}",
+                quoted(list),
+                grouped(limits::FOR_EACH_ITEMS)
+            );
+            return Err(Diagnostic::error(Code::TooLarge, message).at(&list.origin, "named here"));
+        }
+        Ok(items.collect())
+    }
+
+    /// Sets what templates and conditions see as `item`.
+    pub fn set_item(&self, item: Option<Value>) {
+        self.scope.state().item = item;
     }
 
     /// Whether anything has read the clock since this was last asked.

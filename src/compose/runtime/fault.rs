@@ -114,7 +114,7 @@ fn suspect<'a>(template: &'a str, range: Range<usize>, known: &[&str]) -> &'a st
     words.take(WORDS_SUSPECTED).find(is_unknown).unwrap_or(tag)
 }
 
-fn undefined(
+pub(super) fn undefined(
     expression: &str,
     origin: &Origin,
     settings: &Settings,

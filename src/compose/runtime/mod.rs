@@ -33,5 +33,6 @@ pub use options::Runtime;
 pub use pieces::{Piece, pieces_of, pieces_of_condition};
 pub use probe::{holds_with, names_in_condition};
 pub(super) use program::as_template;
+pub(super) use scope::ITEM;
 pub use tool_list::read_tool_list;
 pub use variables::{Given, VarFlag};

@@ -15,6 +15,8 @@ use crate::source::{Files, ReadScope};
 /// What promptc provides. A variable of the same name wins, so that any of them can be pinned.
 pub(super) const PROVIDED: [&str; 6] = ["now", "os", "cwd", "workspace", "key", "tools"];
 
+pub const ITEM: &str = "item";
+
 /// The name by which functions reach the scope. No template can spell it.
 const ITSELF: &str = "<scope>";
 
@@ -34,6 +36,8 @@ pub(super) struct Evaluation {
     /// What the file that holds the template may read.
     pub read_scope: ReadScope,
     pub used_clock: bool,
+    /// The item of a `for_each` whose block is being made. It hides a variable of that name.
+    pub item: Option<Value>,
     /// The tools bound so far.
     pub tools: Vec<Value>,
     pub tool_names: HashSet<String>,
@@ -104,6 +108,11 @@ impl Object for Scope {
     }
 
     fn get_value_by_str(self: &Arc<Self>, name: &str) -> Option<Value> {
+        if name == ITEM
+            && let Some(item) = &self.state().item
+        {
+            return Some(item.clone());
+        }
         self.values.get(name).cloned().or_else(|| match name {
             "now" => {
                 self.state().used_clock = true;

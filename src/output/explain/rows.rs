@@ -1,7 +1,7 @@
 //! The entries that `explain` shows, in the prompt or not.
 
 use super::Built;
-use crate::compose::{Absence, Block, Prompt, Reason, Tokenizer};
+use crate::compose::{Absence, Block, Dropped, Prompt, Reason, Tokenizer};
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::merge::{DropReason, Slot, matches, matches_name};
@@ -33,7 +33,7 @@ pub(super) struct Row<'a> {
 impl<'a> Explanation<'a> {
     pub fn new(prompt: &'a Prompt, built: &'a [Built], pattern: Option<&str>) -> Result<Self> {
         let included = |block: &'a Block| Row {
-            name: block.name(),
+            name: name_of(block),
             slot: &prompt.slots[block.slot],
             absence: None,
             text: prompt.text_of(block),
@@ -42,11 +42,21 @@ impl<'a> Explanation<'a> {
         };
         let shown = prompt.slots.iter().enumerate().filter(|(_, slot)| !slot.is_superseded);
         let missing = shown.filter_map(|(index, slot)| {
-            let absence = Some(prompt.absence_of(index)?);
+            let absence =
+                Some(prompt.absence_of(index).filter(|absence| absence.reason != Reason::Budget)?);
             let text = slot.entry.content().map_or("", |text| text.trim());
             Some(Row { name: slot.entry.name(None), slot, absence, text, tokens: 0, leads: false })
         });
-        let mut rows: Vec<Row<'a>> = prompt.blocks.iter().map(included).chain(missing).collect();
+        let dropped = prompt.dropped().iter().map(|Dropped { block, .. }| Row {
+            name: name_of(block),
+            slot: &prompt.slots[block.slot],
+            absence: Some(Absence { reason: Reason::Budget, by: block.entry.origin.clone() }),
+            text: block.content.trim(),
+            tokens: 0,
+            leads: false,
+        });
+        let mut rows: Vec<Row<'a>> =
+            prompt.blocks.iter().map(included).chain(dropped).chain(missing).collect();
         if let Some(pattern) = pattern {
             choose(&mut rows, pattern)?;
         }
@@ -62,6 +72,11 @@ impl<'a> Explanation<'a> {
             tokens: tokenizer.count(prompt.text()),
         })
     }
+}
+
+/// The blocks of one `for_each` are told apart by their index: `docs[2]`.
+fn name_of(block: &Block) -> String {
+    block.item.map_or_else(|| block.name(), |item| format!("{}[{item}]", block.name()))
 }
 
 /// Keeps the entries with a matching name; if there are none, those whose text holds the words.
@@ -126,6 +141,7 @@ impl Row<'_> {
             Reason::Dropped(DropReason::Discarded) => "a placeholder, discarded by".to_owned(),
             Reason::Duplicate => "a duplicate of".to_owned(),
             Reason::Empty => "empty, at".to_owned(),
+            Reason::Budget => "dropped to fit the budget, by its `drop_order` at".to_owned(),
             Reason::Condition => {
                 format!(
                     "the condition {} is false, at",

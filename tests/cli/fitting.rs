@@ -1,0 +1,102 @@
+//! `drop_order` and `for_each`: a prompt is fitted to its budget by dropping whole blocks.
+
+use std::cmp::Reverse;
+
+use promptc::{Request, Workspace};
+use proptest::prelude::Rng;
+use proptest::test_runner::{RngAlgorithm, TestRng};
+use serde_json::json;
+
+use crate::support::Project;
+
+const DOCUMENTS: &str = r#"
+inputs.docs.type = "data"
+assistant.system_prompts = [
+  { content = "Answer from these.", locked = true },
+  { id = "docs", for_each = "docs", when = "item != 'skip'", drop_order = 1, template = true, content = "{{ item }}", cache = true },
+  { id = "tips", drop_order = 2, content = "Be brief." },
+]"#;
+
+#[test]
+fn items_go_from_the_last_and_each_is_reported() {
+    let project = Project::with(&[("promptc.toml", DOCUMENTS)]);
+    let render = |flags| {
+        project
+            .run(&format!(r#"render --var 'docs:=["a b", "skip", "c d", "{{{{ e }}}}"]' {flags}"#))
+    };
+    render("").renders(&["Answer from these.", "a b", "c d", "{{ e }}", "Be brief."]);
+    let fitted = render("--max-tokens 10 --format json").warns(&["2 items of `docs`", "10 tokens"]);
+    assert_eq!(fitted.json()["text"], "Answer from these.\n\na b\n\nBe brief.");
+    assert_eq!(fitted.rows("/dropped", &["/name", "/index", "/tokens"]), ["docs 3 3", "docs 2 2"]);
+    render("--max-tokens 3").refuses(&["4 tokens", "over the budget of 3", "drop_order"]);
+
+    let body = render("--max-tokens 13 --format anthropic");
+    assert_eq!(
+        body.rows("/system", &["/cache_control/type"]),
+        ["null", "null", "ephemeral", "null"]
+    );
+}
+
+#[test]
+fn keys_that_contradict_one_another_and_values_that_are_no_list_are_refused() {
+    let project =
+        Project::with(&[("promptc.toml", "vars = { docs = [{ a = 1 }, {}], word = 'abc' }")]);
+    for (keys, said) in [
+        (r#""required": true, "drop_order": 1"#, "cannot have a `drop_order`"),
+        (r#""for_each": "docs""#, "template = true"),
+        (r#""for_each": "word", "template": true"#, "needs a list"),
+        (r#""for_each": "doc", "template": true"#, "did you mean `docs`"),
+        (r#""for_each": "docs", "template": true"#, "item 1 of `docs`"),
+    ] {
+        let entry = format!(r#"{{"content": "{{{{ item.a }}}}", {keys}}}"#);
+        project.run(&format!("render -c 'assistant.system_prompts:+={entry}'")).refuses(&[said]);
+    }
+}
+
+#[test]
+fn fitting_equals_a_search_through_every_number_of_drops() {
+    const BITS: [&str; 20] = [
+        "hel", "lo", " world", "/", "\n", " ", "```", ".", "'s", "it", "12", "345", "日本", "。",
+        "да", "é", "👍", "</", ",", "\u{301}",
+    ];
+    let reference = tiktoken::get_encoding("o200k_base").unwrap();
+    let mut chance = TestRng::deterministic_rng(RngAlgorithm::ChaCha);
+    let mut below = |bound: usize| chance.next_u32() as usize % bound;
+    let mut partly_dropped = 0;
+    for _ in 0..150 {
+        let project = Project::with(&[("promptc.toml", "")]);
+        let (mut whole, mut droppable) = (Request::new(), Vec::new());
+        for index in 0..2 + below(7) {
+            let content: String = (0..1 + below(6)).map(|_| BITS[below(BITS.len())]).collect();
+            let order = (below(4) > 0 && !content.trim().is_empty()).then(|| below(3));
+            let entry = json!({ "id": format!("e{index}"), "content": content, "drop_order": order, "position": index, "tag": (below(6) == 0).then_some("t") });
+            let (separator, strategy) =
+                (["paragraph", "line", "space", "none"][below(4)], ["append", "prepend"][below(2)]);
+            let layer = json!({ "assistant": { "system_prompts": { "value": entry, "separator": separator, "strategy": strategy } } });
+            project.write(&format!("e{index}.json"), layer.to_string());
+            whole = whole.cfg(&format!("e{index}"));
+            droppable.extend(order.map(|order| (order, Reverse(index))));
+        }
+        droppable.sort_unstable();
+        let workspace = Workspace::open(project.path("")).unwrap();
+        let text_of =
+            |request: &Request| Some(workspace.compile(request).prompt().ok()?.text().to_owned());
+        let mut shorter = whole.clone();
+        let mut texts = vec![text_of(&whole).unwrap()];
+        for (_, Reverse(index)) in &droppable {
+            shorter = shorter.without(&format!("e{index}"));
+            texts.push(text_of(&shorter).unwrap());
+        }
+        for budget in 0..=reference.count(&texts[0]) {
+            let fewest = texts.iter().position(|text| reference.count(text) <= budget);
+            assert_eq!(
+                text_of(&whole.clone().max_tokens(budget)).as_ref(),
+                fewest.map(|drops| &texts[drops]),
+                "{budget} for {texts:?}"
+            );
+            partly_dropped +=
+                usize::from(fewest.is_some_and(|drops| 0 < drops && drops < droppable.len()));
+        }
+    }
+    assert!(partly_dropped > 500, "{partly_dropped}");
+}
