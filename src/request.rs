@@ -7,7 +7,7 @@ use jiff::tz::TimeZoneDatabase;
 use serde::Serialize;
 
 use crate::compose::Runtime;
-use crate::compose::runtime::{Given, VarFlag, Zone, read_tool_list};
+use crate::compose::runtime::{VarFlag, Zone, read_tool_list};
 use crate::config::{HistoryName, Node, syntax};
 use crate::conversation::Conversation;
 use crate::diagnostic::wording::quoted;
@@ -61,17 +61,9 @@ impl Request {
     ///
     /// The value is data: `{{ … }}` inside it is never expanded.
     pub fn var(mut self, name: &str, value: impl Serialize) -> Self {
-        let flag = || {
-            let mut parts = name.split('.');
-            if parts.clone().count() > limits::NESTING || parts.any(str::is_empty) {
-                let message = format!("{} cannot be a variable's name", quoted(name));
-                return Err(Diagnostic::error(Code::InvalidValue, message)
-                    .with_help("write NAME, or NAME.FIELD for a part of one"));
-            }
-            let given = Given::Value(data(&format!("the variable {}", quoted(name)), value)?);
-            Ok(VarFlag { name: Source::argument("the request", name).whole(), given })
-        };
-        self.runtime.vars.extend(self.faults.ok_or_report(flag()));
+        let flag = data(&format!("the variable {}", quoted(name)), value)
+            .and_then(|value| VarFlag::new(Source::argument("the request", name).whole(), value));
+        self.runtime.vars.extend(self.faults.ok_or_report(flag));
         self
     }
 

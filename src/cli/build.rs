@@ -43,12 +43,13 @@ pub(super) struct Build {
 impl Build {
     pub fn run(self, console: &Console) -> Outcome {
         let workspace = self.roots.workspace()?;
+        let mut faults = Diagnostics::default();
         let runtime = Runtime {
-            vars: self.variables.read(&workspace)?,
+            vars: self.variables.read(&workspace, &mut faults)?,
             clock: host::clock(self.now.as_deref(), None)?,
             ..Runtime::default()
         };
-        let request = Request { runtime, ..Request::default() };
+        let request = Request { runtime, faults, ..Request::default() };
         let (plans, mut warnings) = self.plans(&workspace, &request)?;
 
         let held = (!self.check).then(|| Lock::on_folder(workspace.snapshot.home())).transpose()?;

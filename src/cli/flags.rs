@@ -144,14 +144,14 @@ impl Compose {
 
         let workspace = self.roots.workspace()?;
 
+        let mut faults = Diagnostics::default();
         let mut runtime = Runtime {
-            vars: self.variables.read(&workspace)?,
+            vars: self.variables.read(&workspace, &mut faults)?,
             clock: host::clock(self.now.as_deref(), self.tz.as_deref())?,
             key: self.key.clone(),
             max_tokens: self.max_tokens,
             ..Runtime::default()
         };
-        let mut faults = Diagnostics::default();
         for path in &self.tools {
             let format = Format::of(path).filter(|format| format.is_data()).unwrap_or(Format::Json);
             let list = syntax::parse(&read_input(&workspace, "--tools", path)?, format)?;

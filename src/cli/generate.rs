@@ -9,11 +9,10 @@ use clap::Args;
 use super::flags::Compose;
 use super::input::read_input;
 use super::{Console, Outcome, Status, host};
-use crate::compose::runtime::{Given, VarFlag};
+use crate::compose::runtime::VarFlag;
 use crate::config::{HistoryName, Member, syntax};
 use crate::diagnostic::wording::{counted, listed};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
-use crate::origin::Source;
 use crate::request::Request;
 use crate::store::Generation;
 
@@ -110,9 +109,8 @@ fn for_subject(meta: &Request, subject: &Member) -> Result<Request> {
         .map_err(|error| error.at(&subject.key.origin, "here"))?;
     let mut meta = meta.clone();
     meta.runtime.key = Some(subject.name().to_owned());
-    meta.runtime.vars.extend(subject.table()?.iter().map(|variable| VarFlag {
-        name: Source::argument("--each", variable.name()).whole(),
-        given: Given::Value(variable.node.clone()),
-    }));
+    for variable in subject.table()? {
+        meta.runtime.vars.push(VarFlag::of_member(variable)?);
+    }
     Ok(meta)
 }

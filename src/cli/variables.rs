@@ -1,4 +1,4 @@
-//! `--var` and `--var-file`. They are read by hand, as the later of the two must win.
+//! `--var`, `--var-file` and `--vars`. They are read by hand, as the latest of them must win.
 
 use std::path::Path;
 
@@ -6,8 +6,8 @@ use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 
 use super::input::read_input;
 use crate::compose::runtime::{Given, VarFlag};
-use crate::config::{Assignment, Operator};
-use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::config::{Assignment, Operator, syntax, yaml_slips_in_data};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::origin::Source;
 use crate::source::Format;
 use crate::workspace::Workspace;
@@ -16,17 +16,21 @@ use crate::workspace::Workspace;
 pub(super) const CONTEXT: &str = "Runtime context";
 const VALUE: &str = "var";
 const FILE: &str = "var-file";
+const ALL: &str = "vars";
 
 /// Each flag's name and argument, in the order typed.
 pub(super) struct Variables(Vec<(&'static str, String)>);
 
 impl Variables {
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        let files = self.0.iter().filter(|(flag, _)| *flag == FILE);
-        files.filter_map(|(_, typed)| Some(Path::new(typed.split_once('=')?.1)))
+        self.0.iter().filter_map(|(flag, typed)| match *flag {
+            FILE => Some(Path::new(typed.split_once('=')?.1)),
+            ALL => Some(Path::new(typed)),
+            _ => None,
+        })
     }
 
-    pub fn read(&self, workspace: &Workspace) -> Result<Vec<VarFlag>> {
+    pub fn read(&self, workspace: &Workspace, warnings: &mut Diagnostics) -> Result<Vec<VarFlag>> {
         let read = |(flag, typed): &(&str, String)| {
             let source = Source::argument(&format!("--{flag}"), typed);
             let assignment = Assignment::split(&source).filter(|assignment| match *flag {
@@ -45,8 +49,28 @@ impl Variables {
             };
             Ok(VarFlag { name: assignment.key, given })
         };
-        self.0.iter().map(read).collect()
+        let mut flags = Vec::new();
+        for given in &self.0 {
+            match given {
+                (ALL, path) => flags.extend(read_all(workspace, Path::new(path), warnings)?),
+                _ => flags.push(read(given)?),
+            }
+        }
+        Ok(flags)
     }
+}
+
+fn read_all(
+    workspace: &Workspace,
+    path: &Path,
+    warnings: &mut Diagnostics,
+) -> Result<Vec<VarFlag>> {
+    let format = Format::of(path).filter(|format| format.is_data()).unwrap_or(Format::Json);
+    let document = syntax::parse(&read_input(workspace, "--vars", path)?, format)?;
+    if format == Format::Yaml {
+        warnings.extend(yaml_slips_in_data(&document));
+    }
+    document.table("the file of --vars")?.iter().map(VarFlag::of_member).collect()
 }
 
 impl Args for Variables {
@@ -65,6 +89,11 @@ impl Args for Variables {
                     .value_name("NAME=PATH")
                     .help("Set a variable from a file; `-` is standard input"),
             )
+            .arg(
+                flag(ALL).value_name("FILE").help(
+                    "Set many variables from a JSON, TOML or YAML object; `-` is standard input",
+                ),
+            )
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -82,7 +111,8 @@ impl FromArgMatches for Variables {
                 .flatten()
                 .zip(values.map(move |typed| (flag, typed.clone())))
         };
-        let mut all: Vec<_> = occurrences(VALUE).chain(occurrences(FILE)).collect();
+        let mut all: Vec<_> =
+            occurrences(VALUE).chain(occurrences(FILE)).chain(occurrences(ALL)).collect();
         all.sort_by_key(|(index, _)| *index);
         Ok(Variables(all.into_iter().map(|(_, flag)| flag).collect()))
     }

@@ -216,3 +216,16 @@ fn a_yaml_file_of_values_does_not_change_one_unnoticed() {
     let run = project.run("render -c t.md --var-file app=app.yaml");
     run.warns(&["`1.10`", "app.yaml:1", "comment", "app.yaml:2"]);
 }
+
+#[test]
+fn vars_sets_many_variables_and_the_latest_flag_wins() {
+    let project = Project::with(&[
+        ("t.md", "---\ntemplate: true\n---\n{{ a }} {{ b.c }}"),
+        ("v.toml", "a = 1\nb.c = 'toml'"),
+    ]);
+    project.run("render -c t.md --var a=flag --vars v.toml").renders(&["1 toml"]);
+    project
+        .run_with_input("render -c t.md --vars - --var a=2", r#"{"a": 1, "b": {"c": "in"}}"#)
+        .renders(&["2 in"]);
+    project.run_with_input("render -c t.md --vars -", "[1]").refuses(&["--vars must be a table"]);
+}

@@ -9,6 +9,7 @@ use super::mode::Mode;
 use crate::config::{Input, InputType, Member, Node, Settings, Value, syntax, yaml_slips_in_data};
 use crate::diagnostic::wording::{listed, quoted};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
+use crate::limits;
 use crate::load::Session;
 use crate::origin::{Origin, Source};
 use crate::source::Format;
@@ -30,6 +31,25 @@ pub enum Given {
 }
 
 impl VarFlag {
+    /// `name` holds `NAME`, or `NAME.FIELD` for a part of a variable.
+    pub fn new(name: Origin, value: Node) -> Result<Self> {
+        let mut parts = name.written().split('.');
+        if parts.clone().count() > limits::NESTING || parts.any(str::is_empty) {
+            let message = format!("{} cannot be a variable's name", quoted(name.written()));
+            return Err(Diagnostic::error(Code::InvalidValue, message)
+                .at(&name, "here")
+                .with_help("write NAME, or NAME.FIELD for a part of one"));
+        }
+        Ok(VarFlag { name, given: Given::Value(value) })
+    }
+
+    /// One key of an object of variables.
+    pub fn of_member(member: &Member) -> Result<Self> {
+        // The key's own place would show its quotes and escapes.
+        let name = Source::argument(&member.key.origin.source.name, member.name()).whole();
+        VarFlag::new(name, member.node.clone())
+    }
+
     /// The variable that it sets, or sets a part of.
     pub fn variable(&self) -> &str {
         self.name.written().split('.').next().unwrap_or_default()
