@@ -38,6 +38,7 @@ mod conversation;
 mod diagnostic;
 #[cfg(feature = "cli")]
 mod diff;
+mod digest;
 #[cfg(feature = "cli")]
 mod handoff;
 #[cfg(feature = "cli")]

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::OnceLock;
 
+use crate::digest::{Digest, Sha256};
 use crate::text::Text;
 
 /// Columns are counted from the nearest stretch, as a JSON file may be one very long line.
@@ -22,6 +23,7 @@ pub struct Source {
     pub text: Text,
     /// Its size in bytes before decoding.
     pub saved_size: usize,
+    digest: OnceLock<[u8; 32]>,
     line_starts: OnceLock<Vec<usize>>,
     /// How many characters come before each stretch of `STRETCH` bytes.
     characters_before: OnceLock<Vec<usize>>,
@@ -35,6 +37,7 @@ impl Source {
             revision: None,
             saved_size: text.len(),
             text,
+            digest: OnceLock::new(),
             line_starts: OnceLock::new(),
             characters_before: OnceLock::new(),
         }
@@ -42,6 +45,11 @@ impl Source {
 
     pub fn argument(flag: &str, text: &str) -> Arc<Self> {
         Arc::new(Source::new(flag.to_owned(), None, text.into()))
+    }
+
+    /// The SHA-256 of its decoded text, so that neither line ends nor a BOM count.
+    pub fn digest(&self) -> &[u8; 32] {
+        self.digest.get_or_init(|| Sha256::digest(self.text.as_bytes()).into())
     }
 
     /// What relative paths in it start from; `None` means the current folder.

@@ -8,8 +8,8 @@ use super::fill::{Filled, fill};
 use super::fit::fit;
 use super::runtime::Mode;
 use super::{
-    Absence, Block, Dropped, Prompt, Reason, Runtime, Tokenizer, assertions, block, budget,
-    dropped, order,
+    Absence, Block, Dropped, Ingredients, Prompt, Reason, Runtime, Tokenizer, assertions, block,
+    budget, dropped, order,
 };
 use crate::config::{Entry, Separator, Settings};
 use crate::diagnostic::{Diagnostics, Result};
@@ -89,6 +89,7 @@ impl Draft {
     pub fn finish(
         mut self,
         steps: Vec<Step>,
+        ingredients: Ingredients,
         runtime: &Runtime,
         mut diagnostics: Diagnostics,
     ) -> Result<Prompt, Diagnostics> {
@@ -113,8 +114,18 @@ impl Draft {
 
         let Draft { slots, blocks, left_out, settings, examples } = self;
         let warnings = Diagnostics::default();
-        let prompt =
-            Prompt { text, blocks, slots, left_out, dropped, steps, settings, examples, warnings };
+        let prompt = Prompt {
+            text,
+            blocks,
+            slots,
+            left_out,
+            dropped,
+            steps,
+            ingredients,
+            settings,
+            examples,
+            warnings,
+        };
         if runtime.mode != Mode::Literal {
             assertions::verify(&prompt, &mut diagnostics);
         }

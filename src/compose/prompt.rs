@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::{Absence, Block, Dropped, PromptEntry, Reason};
+use super::{Absence, Block, Dropped, Ingredients, PromptEntry, Reason};
 use crate::config::{Separator, Settings};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::load::{Root, Stage, Step};
@@ -32,6 +32,7 @@ pub struct Prompt {
     pub(super) left_out: HashMap<usize, Absence>,
     pub(super) dropped: Vec<Dropped>,
     pub(crate) steps: Vec<Step>,
+    pub(super) ingredients: Ingredients,
     pub(crate) settings: Settings,
     /// The inputs that took their `example`, in the order declared.
     pub(crate) examples: Vec<Text>,
@@ -56,6 +57,12 @@ impl Prompt {
     /// The entries that make up the text, in order.
     pub fn entries(&self) -> impl ExactSizeIterator<Item = PromptEntry<'_>> {
         self.blocks.iter().map(|block| PromptEntry { block, text: self.text_of(block) })
+    }
+
+    /// A SHA-256, in hex, of the overlays and source files that it was made from. Variables, the
+    /// clock and the place of the checkout do not change it, so it names the version that was sent.
+    pub fn fingerprint(&self) -> String {
+        self.ingredients.fingerprint(&self.steps)
     }
 
     /// What was left out to fit the token budget, in the order that it went.

@@ -63,15 +63,23 @@ impl<'a> Session<'a> {
 
     /// Reads a file that another names, within the boundary. `None` if it is missing.
     pub fn include(&self, written: &Located<Text>) -> Result<Option<Arc<Source>>> {
-        let read = || {
-            let Some(found) = self.files.find(&self.snapshot.path_of(written))? else {
-                return Ok(None);
-            };
-            self.scope_of(&written.origin.source).ensure_contains(&found.path)?;
-            let source = self.files.read(&found)?;
-            self.count(&source).map(|()| Some(source))
+        let read = self.read_named(written).and_then(|source| {
+            source.as_ref().map(|source| self.count(source)).transpose().map(|_| source)
+        });
+        read.map_err(|error| error.or_at(&written.origin, "named here"))
+    }
+
+    /// The same file, if it can be read, for a compile that may not need it. It counts towards nothing.
+    pub fn peek(&self, written: &Located<Text>) -> Option<Arc<Source>> {
+        self.read_named(written).ok().flatten()
+    }
+
+    fn read_named(&self, written: &Located<Text>) -> Result<Option<Arc<Source>>> {
+        let Some(found) = self.files.find(&self.snapshot.path_of(written))? else {
+            return Ok(None);
         };
-        read().map_err(|error: Diagnostic| error.or_at(&written.origin, "named here"))
+        self.scope_of(&written.origin.source).ensure_contains(&found.path)?;
+        self.files.read(&found).map(Some)
     }
 
     pub fn history(&self, name: &str, key: Option<&str>) -> Result<Arc<History>> {

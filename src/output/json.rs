@@ -5,7 +5,9 @@ use std::fmt::Write;
 use serde::Serialize;
 
 use crate::compose::{Block, Prompt};
+use crate::config::Cache;
 use crate::diagnostic::wording::drives_terminal;
+use crate::digest::{Digest, Sha256, in_hex};
 use crate::origin::Origin;
 
 /// Fields are only ever added under one version.
@@ -31,6 +33,9 @@ pub struct Rendered<'a> {
     title: Option<&'a str>,
     position: i64,
     source: Place<'a>,
+    /// For a cache breakpoint: of the prompt's text up to its end.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    prefix_hash: Option<String>,
 }
 
 impl<'a> Rendered<'a> {
@@ -43,6 +48,7 @@ impl<'a> Rendered<'a> {
             title: entry.title(),
             position: entry.position(),
             source: (&entry.origin).into(),
+            prefix_hash: None,
         }
     }
 }
@@ -54,6 +60,7 @@ pub fn prompt(prompt: &Prompt) -> String {
         text: &'a str,
         entries: Vec<Rendered<'a>>,
         dropped: Vec<LeftOut>,
+        fingerprint: String,
     }
     #[derive(Serialize)]
     struct LeftOut {
@@ -67,12 +74,21 @@ pub fn prompt(prompt: &Prompt) -> String {
         index: one.index(),
         tokens: one.tokens(),
     });
-    let entries = prompt.blocks.iter().map(|block| Rendered::new(block, prompt.text_of(block)));
+    let (mut prefix, mut hashed_to) = (Sha256::new(), 0);
+    let entries = prompt.blocks.iter().map(|block| {
+        let prefix_hash = (block.entry.cache() != Cache::Off).then(|| {
+            prefix.update(&prompt.text()[hashed_to..block.range.end]);
+            hashed_to = block.range.end;
+            in_hex(prefix.clone())
+        });
+        Rendered { prefix_hash, ..Rendered::new(block, prompt.text_of(block)) }
+    });
     document(&Whole {
         version: VERSION,
         text: prompt.text(),
         entries: entries.collect(),
         dropped: dropped.collect(),
+        fingerprint: prompt.fingerprint(),
     })
 }
 

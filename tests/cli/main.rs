@@ -40,6 +40,7 @@ mod own_reading;
 mod passed_over;
 mod properties;
 mod protection;
+mod replay;
 mod review;
 mod review_property;
 mod revisions;
