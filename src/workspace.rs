@@ -66,13 +66,20 @@ impl Workspace {
                 }));
             }
         }
-        Workspace::of(files, options, Some(real))
+        Workspace::of(files, options, Some(real))?.at_chosen_revision()
     }
 
     /// Builds one prompt. Its limits are its own, and it changes nothing for another request.
     pub fn compile(&self, request: &Request) -> Compiled {
         let session = Session::new(&self.snapshot);
-        let outcome = compile(request, &session);
+        let mut outcome = compile(request, &session);
+        if let (Some(revision), Ok(prompt)) = (&self.snapshot.options.revision, &mut outcome) {
+            for (name, reason) in self.not_compared() {
+                let message = format!("git cannot give {name} as it was at {revision}: {reason}");
+                let help = "this prompt may differ from the one that was sent";
+                prompt.warnings.push(Diagnostic::warning(Code::GitFailed, message).with_help(help));
+            }
+        }
         Compiled { outcome, files: session.into_files_read() }
     }
 
@@ -80,7 +87,7 @@ impl Workspace {
     ///
     /// A broken file is found by the compile that needs it, so compile before you switch to it.
     pub fn reload(&self) -> Result<Workspace, Diagnostic> {
-        self.through(self.files().fresh())
+        self.through(self.files().fresh())?.at_chosen_revision()
     }
 }
 
@@ -98,6 +105,21 @@ impl Workspace {
 
     pub(crate) fn at_revision(&self, name: &str) -> Result<Self> {
         self.snapshot.at_revision(name).map(Workspace::holding)
+    }
+
+    /// For `--rev` on a command that makes one prompt.
+    pub(crate) fn replaying(self, revision: Option<&str>) -> Result<Self> {
+        let Some(revision) = revision else { return Ok(self) };
+        let (options, folder) = (self.snapshot.options.clone(), self.snapshot.workspace());
+        Workspace::of(self.files().fresh(), options.revision(revision), folder.map(Path::to_owned))?
+            .at_chosen_revision()
+    }
+
+    fn at_chosen_revision(self) -> Result<Self> {
+        match &self.snapshot.options.revision {
+            Some(name) => self.at_revision(name),
+            None => Ok(self),
+        }
     }
 
     /// The working tree, to compare with `then`. What a sparse checkout leaves off the disk comes

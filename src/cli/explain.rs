@@ -22,6 +22,10 @@ pub(super) struct Explain {
     #[arg(long, value_enum, default_value = "text")]
     format: OutputFormat,
 
+    /// Use the files as they were at this git revision
+    #[arg(long, value_name = "REV")]
+    rev: Option<String>,
+
     #[command(flatten)]
     compose: Compose,
 }
@@ -29,6 +33,7 @@ pub(super) struct Explain {
 impl Explain {
     pub fn run(self, console: &Console) -> Outcome {
         let (mut request, workspace) = self.compose.open(&[])?;
+        let workspace = workspace.replaying(self.rev.as_deref())?;
         request.runtime.tolerates_stated_budget = true;
         // Real values come first, so that an input which may be left out stays out, as in `render`.
         let mut outcome = workspace.compile(&request).into_result();

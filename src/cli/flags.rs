@@ -97,7 +97,7 @@ impl Roots {
             private_root: !self.no_user,
             allow_read: self.allow_read.clone(),
             home: host::home(),
-            is_migrating: false,
+            ..Options::default()
         }
     }
 

@@ -51,6 +51,10 @@ pub(super) struct Render {
     #[arg(long)]
     only_new: bool,
 
+    /// Use the files as they were at this git revision
+    #[arg(long, value_name = "REV")]
+    rev: Option<String>,
+
     #[command(flatten)]
     compose: Compose,
 }
@@ -114,7 +118,12 @@ impl Render {
             .map(|path| read_input(&workspace, "--request", path))
             .transpose()?;
         let body = body.map(|source| syntax::json::parse(&source.whole())).transpose()?;
-        let mut prompt = workspace.compile(&request).into_result()?;
+        let source = workspace.clone().replaying(self.rev.as_deref())?;
+        let mut prompt = source.compile(&request).into_result()?;
+        if self.rev.is_some() && self.output.is_some() {
+            // Today's sources must not be written over either, and only a compile finds them.
+            _ = workspace.compile(&request);
+        }
         let mut warnings = std::mem::take(&mut prompt.warnings);
         warnings.extend(prompt.emptiness());
 

@@ -17,6 +17,7 @@ pub struct Options {
     pub(crate) user_root: Option<PathBuf>,
     pub(crate) private_root: bool,
     pub(crate) allow_read: Vec<PathBuf>,
+    pub(crate) revision: Option<String>,
     /// What `~` stands for in the user root's `allow_read`.
     pub(crate) home: Option<PathBuf>,
     /// The reader is the migration itself, so its marker does not stop it.
@@ -39,6 +40,13 @@ impl Options {
     /// Adds the workspace's `.promptc/` folder, which is kept out of git, over the workspace.
     pub fn private_root(mut self) -> Self {
         self.private_root = true;
+        self
+    }
+
+    /// Reads the files as they are at a git branch, tag or commit, to replay a logged request.
+    /// This runs `git`.
+    pub fn revision(mut self, name: &str) -> Self {
+        self.revision = Some(name.to_owned());
         self
     }
 

@@ -60,3 +60,22 @@ fn the_hashes_are_those_that_the_manual_defines() {
         "b31439e1200fe0a41967ac0c85ef89f49f22257241aff11914e8cd2d7166029e"
     );
 }
+
+#[test]
+fn a_request_is_replayed_from_a_revision() {
+    let project = workspace();
+    project.commit();
+    let request = "render -c a --var who=admin --format json";
+    let then = project.run(request).succeeds().stdout;
+    project.shell("rm personas/a.md; echo new > admin.md").prints("");
+    project.run(&format!("{request} --rev HEAD")).prints(&then);
+    project.run("explain --rev HEAD -c a").shows(&["personas/a.md"]);
+    project.run("render --rev HEAD -o promptc.toml").refuses(&["is one of the files"]);
+    project.run("render --rev nowhere").refuses(&["nowhere"]);
+
+    let options = promptc::Options::new().revision("HEAD");
+    let workspace =
+        promptc::Workspace::open_with(project.path(""), options).unwrap().reload().unwrap();
+    let compiled = workspace.compile(&promptc::Request::new().cfg("a"));
+    assert!(then.contains(&compiled.prompt().unwrap().fingerprint()));
+}
