@@ -20,6 +20,8 @@ pub struct Source {
     pub path: Option<PathBuf>,
     /// The git revision that it was read from, if not the working tree.
     pub revision: Option<Arc<str>>,
+    /// It came with a request, so it may read no file.
+    pub is_untrusted: bool,
     pub text: Text,
     /// Its size in bytes before decoding.
     pub saved_size: usize,
@@ -35,6 +37,7 @@ impl Source {
             name,
             path,
             revision: None,
+            is_untrusted: false,
             saved_size: text.len(),
             text,
             digest: OnceLock::new(),

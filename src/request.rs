@@ -1,5 +1,6 @@
 //! Everything, besides the files, that decides a prompt.
 
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use jiff::Timestamp;
@@ -51,9 +52,30 @@ impl Request {
     /// Adds an overlay, such as `personas/reviewer`, after those added before.
     ///
     /// Unlike `--cfg`, this only ever looks up a name in the workspace. It is never a path that
-    /// leads out of it, JSON or an assignment.
+    /// leads out of it or into a hidden folder, JSON or an assignment.
     pub fn cfg(mut self, name: &str) -> Self {
+        // `.promptc/` holds someone's private text, and other hidden names may hold secrets.
+        if name.split(std::path::is_separator).any(|part| part.starts_with('.')) {
+            let message = format!("no persona or overlay is named {}", quoted(name));
+            let help = "a request's name has no part that starts with a dot: write it as `promptc list` does";
+            self.faults.push(Diagnostic::error(Code::UnknownName, message).with_help(help));
+            return self;
+        }
         self.selection.overlays.push(Overlay::Name(name.to_owned()));
+        self
+    }
+
+    /// Adds an overlay that is given in place, as what a JSON file would hold. It may read no file.
+    ///
+    /// ```
+    /// let layer = serde_json::json!({ "assistant": { "system_prompts": ["Answer in French."] } });
+    /// let compiled = promptc::Workspace::open(".")?.compile(&promptc::Request::new().layer(layer));
+    /// assert!(compiled.prompt()?.text().ends_with("Answer in French."));
+    /// # Ok::<(), promptc::Diagnostic>(())
+    /// ```
+    pub fn layer(mut self, layer: impl Serialize) -> Self {
+        let source = self.faults.ok_or_report(json_source("an inline layer", layer));
+        self.selection.overlays.extend(source.map(Overlay::Inline));
         self
     }
 
@@ -120,7 +142,11 @@ impl Request {
 }
 
 /// By way of JSON text, so that an error can show the part of the value that it is about.
-fn data(what: &str, value: impl Serialize) -> Result<Node> {
+pub fn data(what: &str, value: impl Serialize) -> Result<Node> {
+    syntax::json::parse(&json_source(what, value)?.whole())
+}
+
+fn json_source(what: &str, value: impl Serialize) -> Result<Arc<Source>> {
     let json = serde_json::to_string(&value).map_err(|error| {
         Diagnostic::error(Code::InvalidValue, format!("{what} cannot be written as JSON: {error}"))
     })?;
@@ -131,5 +157,7 @@ fn data(what: &str, value: impl Serialize) -> Result<Node> {
             format!("{what} is over the limit of {limit}"),
         ));
     }
-    syntax::json::parse(&Source::argument(what, &json).whole())
+    let mut source = Source::new(what.to_owned(), None, json.into());
+    source.is_untrusted = true;
+    Ok(Arc::new(source))
 }

@@ -5,6 +5,7 @@ mod document;
 mod extends;
 mod glob;
 mod history;
+pub mod inline;
 mod links;
 mod listed_paths;
 mod options;

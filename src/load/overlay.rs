@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::document::Document;
 use super::search::Hit;
-use super::{Root, Search, Session, ensure_links_stay_inside};
+use super::{Root, Search, Session, ensure_links_stay_inside, inline};
 use crate::config::Assignment;
 use crate::diagnostic::Result;
 use crate::origin::{Located, Source};
@@ -22,6 +22,8 @@ pub enum Overlay {
     Name(String),
     /// A file that has been found, and held to the read boundary, with its name as users see it.
     File(String, Found),
+    /// JSON that comes with an application's request.
+    Inline(Arc<Source>),
 }
 
 impl Overlay {
@@ -29,6 +31,7 @@ impl Overlay {
         match self {
             Overlay::Typed(text) | Overlay::Name(text) | Overlay::File(text, _) => text,
             Overlay::Declared(text) => text,
+            Overlay::Inline(source) => &source.text,
         }
     }
 
@@ -48,6 +51,7 @@ impl Overlay {
         match self {
             Overlay::Name(name) if may_leave_folder(Path::new(name)) => Ok(Vec::new()),
             Overlay::Name(name) => search.find(name),
+            Overlay::Inline(source) => Ok(vec![(Root::Workspace, inline::read(source)?)]),
             Overlay::File(_, found) => Ok(vec![(Root::Workspace, session.document(found)?)]),
             Overlay::Typed(argument) => by_form(search, argument, || typed_file(session, argument)),
             Overlay::Declared(written) => {

@@ -190,3 +190,29 @@ fn only_a_whole_workspace_opens() {
     project.write("src/main.rs", "");
     assert_eq!(["personas", "src"].map(code), ["usage"; 2]);
 }
+
+#[test]
+fn a_request_reads_no_file_of_its_choice() {
+    let project =
+        Project::with(&[("promptc.toml", ""), (".env", "KEY"), (".promptc/mine.md", "Mine.")]);
+    let workspace = Workspace::open(project.path("")).unwrap();
+    let entry = |entry| json!({ "assistant": { "system_prompts": [entry] } });
+    for layer in [
+        json!({ "extends": "*" }),
+        json!({ "inputs": { "a": { "file": ".env" } } }),
+        json!({ "tools": { "name": "a", "parameters": "absent" } }),
+        entry(json!({ "file": ".env", "optional": true })),
+        entry(json!({ "generated": "a" })),
+        entry(json!({ "content": "{{ tree() }}", "template": true })),
+        entry(json!({ "content": "a", "when": "'x' in tree('absent')" })),
+    ] {
+        assert_eq!(
+            outcome(&workspace, &Request::new().layer(&layer)),
+            "outside-project",
+            "{layer}"
+        );
+    }
+    assert_eq!(outcome(&workspace, &Request::new().cfg(".promptc/mine")), "unknown-name");
+    let inline = entry(json!({ "content": "{{ 6 * 7 }}", "template": true }));
+    assert_eq!(outcome(&workspace, &Request::new().layer(inline)), "42");
+}

@@ -197,7 +197,8 @@ impl<'a> Evaluator<'a> {
     }
 
     fn run(&mut self, program: &Program, declared_in: &Source) -> Result<String, minijinja::Error> {
-        self.scope.state().read_scope = self.session.scope_of(declared_in);
+        self.scope.state().read_scope =
+            (!declared_in.is_untrusted).then(|| self.session.scope_of(declared_in));
         self.environment.set_fuel(Some(self.fuel));
         let scope = Value::from_dyn_object(Arc::clone(&self.scope));
         let run = program.run(&self.environment, &scope);

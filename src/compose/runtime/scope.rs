@@ -10,6 +10,7 @@ use minijinja::{Environment, Error, ErrorKind, State};
 
 use super::clock::Clock;
 use super::{tools, tree};
+use crate::load::inline;
 use crate::source::{Files, ReadScope};
 
 /// What promptc provides. A variable of the same name wins, so that any of them can be pinned.
@@ -33,8 +34,8 @@ pub(super) struct Scope {
 /// What changes from one template to the next.
 #[derive(Default)]
 pub(super) struct Evaluation {
-    /// What the file that holds the template may read.
-    pub read_scope: ReadScope,
+    /// What the file that holds the template may read. `None` is nothing at all.
+    pub read_scope: Option<ReadScope>,
     pub used_clock: bool,
     /// The item of a `for_each` whose block is being made. It hides a variable of that name.
     pub item: Option<Value>,
@@ -85,10 +86,12 @@ fn list_tree(state: &State<'_, '_>, arguments: Rest<ValueOrKwargs>) -> Result<St
     options.assert_all_used()?;
     let path = sole(path)?.map_or(".".to_owned(), |path| path.to_string());
     let read_scope = scope.state().read_scope.clone();
-    let (listing, names_seen) =
-        tree::list(&scope.files, &scope.workspace, &path, depth, limit, &read_scope).map_err(
-            |fault| Error::new(ErrorKind::InvalidOperation, "tree() failed").with_source(fault),
-        )?;
+    let listed = read_scope.ok_or_else(inline::refusal).and_then(|read_scope| {
+        tree::list(&scope.files, &scope.workspace, &path, depth, limit, &read_scope)
+    });
+    let (listing, names_seen) = listed.map_err(|fault| {
+        Error::new(ErrorKind::InvalidOperation, "tree() failed").with_source(fault)
+    })?;
     state.consume_fuel(names_seen as u64 * tree::FUEL_PER_NAME)?;
     Ok(listing)
 }
