@@ -21,6 +21,7 @@
 #![deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::unreachable)]
 #![deny(clippy::disallowed_methods, clippy::exit, clippy::print_stdout, clippy::print_stderr)]
 
+mod body;
 #[cfg(feature = "cli")]
 #[allow(dead_code, unused_imports, reason = "no command uses it yet")]
 mod build;
@@ -49,7 +50,6 @@ mod merge;
 #[cfg(feature = "cli")]
 mod migrate;
 mod origin;
-#[cfg(feature = "cli")]
 mod output;
 mod platform;
 mod request;
@@ -61,6 +61,7 @@ mod text;
 mod variants;
 mod workspace;
 
+pub use body::Body;
 pub use compiled::Compiled;
 pub use compose::{Dropped, Prompt, PromptEntry};
 pub use diagnostic::{Diagnostic, Severity};
