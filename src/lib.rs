@@ -23,7 +23,6 @@
 
 mod body;
 #[cfg(feature = "cli")]
-#[allow(dead_code, unused_imports, reason = "no command uses it yet")]
 mod build;
 mod cache;
 #[cfg(feature = "cli")]

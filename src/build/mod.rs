@@ -25,5 +25,5 @@ pub use layout::{NOTICE, lay_out, lay_out_private};
 pub use lock::{LOCK_FILE, Lockfile, with_plain_line_ends};
 pub use other_files::overlays_of;
 pub use output::Output;
-pub use plan::{Plan, plan};
+pub use plan::{Plan, plan, plan_private};
 pub use sources::{Source, sources};

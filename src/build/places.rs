@@ -9,6 +9,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::limits;
 use crate::workspace::Workspace;
 
+#[derive(Clone)]
 pub(super) struct Places {
     pub home: PathBuf,
     pub project: PathBuf,

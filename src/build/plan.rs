@@ -8,7 +8,7 @@ use super::lock::{LOCK_FILE, PRIVATE_LOCK_FILE};
 use super::places::Places;
 use super::shared::gather_shared;
 use super::view::View;
-use super::{Content, Gathered, Output, gather, lay_out};
+use super::{Content, Gathered, Output, gather, lay_out, lay_out_private};
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::request::Request;
@@ -23,6 +23,7 @@ pub struct Plan {
     pub(super) real: Vec<PathBuf>,
     /// The real path of every file that was read.
     pub(super) inputs: HashSet<PathBuf>,
+    pub(super) places: Places,
 }
 
 /// The files that everyone builds alike. It writes nothing.
@@ -31,6 +32,18 @@ pub fn plan(workspace: &Workspace, request: &Request) -> Result<Plan, Diagnostic
     let Gathered { content, other_files, mut warnings, .. } = gathered;
     let mut outputs = lay_out(&content, &mut warnings);
     outputs.extend(other_files);
+    checked(workspace, request, view, content, outputs, warnings)
+}
+
+/// The local files, which hold what the personal roots and ignored sources add to `shared`.
+pub fn plan_private(
+    workspace: &Workspace,
+    request: &Request,
+    shared: &Plan,
+) -> Result<Plan, Diagnostics> {
+    let view = View::new(workspace, workspace.snapshot.options.clone());
+    let Gathered { content, mut warnings, .. } = gather(&view.open()?, request)?;
+    let outputs = lay_out_private(&shared.content, &content, &mut warnings);
     checked(workspace, request, view, content, outputs, warnings)
 }
 
@@ -73,7 +86,7 @@ fn checked(
         warnings.push(at(error, output));
     }
     warnings.stop_on_error()?;
-    Ok(Plan { content, outputs, warnings, real, inputs })
+    Ok(Plan { content, outputs, warnings, real, inputs, places })
 }
 
 pub(super) fn is_reserved(home: &Path, real: &Path) -> bool {

@@ -5,8 +5,8 @@ use clap::Args;
 use super::flags::Roots;
 use super::variables::{CONTEXT, Variables};
 use super::{Console, Outcome, Status, host};
-use crate::build::write::{Author, Change, Part, Survey};
-use crate::build::{Plan, plan, with_plain_line_ends};
+use crate::build::write::{Author, Change, Part, Survey, keep_out_of_git};
+use crate::build::{Plan, plan, plan_private, with_plain_line_ends};
 use crate::compose::Runtime;
 use crate::diagnostic::wording::{counted, visible};
 use crate::diagnostic::{Diagnostics, Result};
@@ -19,7 +19,8 @@ use crate::workspace::Workspace;
 #[command(after_help = "\
 Examples:
   promptc build              write the files of every target in [build]
-  promptc build --check      in CI: exit 1 if a file is not as a build would leave it")]
+  promptc build --check      in CI: exit 1 if a file is not as a build would leave it
+  promptc build --private    put your own text in each tool's local file")]
 pub(super) struct Build {
     /// Write nothing; show what is stale, missing, edited or left over, and exit 1 if anything is
     #[arg(long)]
@@ -28,6 +29,10 @@ pub(super) struct Build {
     /// Replace edited and hand-written files too, keeping a copy of what git does not have
     #[arg(long, conflicts_with = "check")]
     force: bool,
+
+    /// Write what your user root, private root and git-ignored sources add, and keep it out of git
+    #[arg(long, conflicts_with = "no_user")]
+    private: bool,
 
     #[command(flatten)]
     roots: Roots,
@@ -55,7 +60,7 @@ impl Build {
         let held = (!self.check).then(|| Lock::on_folder(workspace.snapshot.home())).transpose()?;
         let mut surveys = Vec::new();
         for (part, plan) in &plans {
-            let survey = Survey::take(&workspace, plan, *part)?;
+            let survey = Survey::take(plan, *part)?;
             warnings.add_all(&survey.warnings);
             surveys.push(survey);
         }
@@ -64,6 +69,11 @@ impl Build {
 
         if !self.force {
             refuse_to_lose_text(&surveys, console)?;
+        }
+        for survey in surveys.iter().filter(|survey| survey.part != Part::Shared) {
+            if !survey.is_settled() || (self.private && survey.current > 0) {
+                keep_out_of_git(&workspace, survey)?;
+            }
         }
         for survey in &surveys {
             survey.apply(&held, |copy| console.report_each([copy]))?;
@@ -78,8 +88,25 @@ impl Build {
         request: &Request,
     ) -> Result<(Vec<(Part, Plan)>, Diagnostics), Diagnostics> {
         let shared = plan(workspace, request)?;
-        let warnings = shared.warnings.clone();
-        Ok((vec![(Part::Shared, shared)], warnings))
+        if self.private {
+            let private = plan_private(workspace, request, &shared)?;
+            let warnings = private.warnings.clone();
+            return Ok((vec![(Part::Private, private)], warnings));
+        }
+        let (mut plans, mut warnings) = (Vec::new(), shared.warnings.clone());
+        let has_private_files = workspace.snapshot.home().join(Part::Private.lock_file()).exists();
+        if has_private_files && workspace.snapshot.options.private_root {
+            match plan_private(workspace, request, &shared) {
+                Ok(private) => plans.push((Part::Overrides, private)),
+                // A fault in one person's own files must not hold up the team's.
+                Err(errors) => warnings.push(
+                    (errors.first_error().into_warning())
+                        .with_help("until this is mended, your private files stay as they are"),
+                ),
+            }
+        }
+        plans.insert(0, (Part::Shared, shared));
+        Ok((plans, warnings))
     }
 
     fn show_findings(&self, surveys: &[Survey], console: &Console) -> Outcome {
@@ -101,7 +128,8 @@ impl Build {
             }
         }
         console.print_patch(&text)?;
-        console.note("The built files are out of date: run `promptc build`.");
+        let flag = if self.private { " --private" } else { "" };
+        console.note(&format!("The built files are out of date: run `promptc build{flag}`."));
         Ok(Status::Found)
     }
 }

@@ -20,7 +20,6 @@ pub mod keys;
 mod layer;
 mod level;
 mod markdown;
-#[allow(dead_code, reason = "no command uses it yet")]
 mod metadata;
 mod metadata_reader;
 mod node;
@@ -48,7 +47,6 @@ pub use generator::Generator;
 pub use history_name::HistoryName;
 pub use input::{Input, InputType};
 pub use layer::Layer;
-#[allow(unused_imports, reason = "no command uses it yet")]
 pub use metadata::{Metadata, split_globs};
 pub use node::{Member, Node, Value};
 pub use settings::Settings;

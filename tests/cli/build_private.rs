@@ -54,3 +54,34 @@ fn a_tracked_source_counts_whatever_gitignore_says_and_a_needed_one_is_explained
     project.write("promptc.toml", "extends = ['local.md']\nbuild.targets = ['codex']");
     project.run("build").refuses(&["leaves out what git ignores: `local.md`"]);
 }
+
+#[test]
+fn private_files_stay_out_of_git_and_the_override_follows_every_build() {
+    let project = team();
+    project.write(".gitignore", "");
+    project.run("build").succeeds();
+    project.commit();
+    project.write("../user/personas/default.md", "PERSONAL");
+    project.shell("promptc build --private > /dev/null && git status --porcelain").prints("");
+    assert!(project.read("CLAUDE.local.md").contains("PERSONAL"));
+
+    project.write("personas/default.md", "LATER");
+    project.run("build").succeeds();
+    let hiding = project.read("AGENTS.override.md");
+    assert!(hiding.contains("LATER") && hiding.contains("PERSONAL") && !hiding.contains("TEAM"));
+    project.run("build --private --check").succeeds();
+
+    project.shell("rm ../user/personas/default.md && promptc build --private").succeeds();
+    assert!(!project.path("CLAUDE.local.md").exists());
+    assert!(!project.path("AGENTS.override.md").exists());
+}
+
+#[test]
+fn private_text_never_goes_into_a_tracked_file() {
+    let project = team();
+    project.write("AGENTS.override.md", "");
+    project.commit();
+    project.write("../user/personas/default.md", "PERSONAL");
+    project.run("build --private --force").refuses(&["git does not ignore it"]);
+    assert_eq!(project.read("AGENTS.override.md"), "");
+}

@@ -7,12 +7,10 @@ use std::path::{Path, PathBuf};
 use super::merge::Merges;
 use super::{Author, Change, region};
 use crate::build::lock::{LOCK_FILE, Lockfile, PRIVATE_LOCK_FILE, hash_of, with_plain_line_ends};
-use crate::build::places::Places;
 use crate::build::plan::is_reserved;
 use crate::build::{Output, Plan};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::source::disk;
-use crate::workspace::Workspace;
 use crate::{limits, platform};
 
 /// Which files a survey answers for.
@@ -59,8 +57,8 @@ struct Named<'a> {
 }
 
 impl Survey {
-    pub fn take(workspace: &Workspace, plan: &Plan, part: Part) -> Result<Self, Diagnostics> {
-        let mut places = Places::new(workspace);
+    pub fn take(plan: &Plan, part: Part) -> Result<Self, Diagnostics> {
+        let mut places = plan.places.clone();
         let lock_path = places.home.join(part.lock_file());
         let before = Lockfile::read(&lock_path)?;
         let mut survey = Survey {
@@ -79,7 +77,10 @@ impl Survey {
         let mut files: BTreeMap<PathBuf, Named<'_>> = BTreeMap::new();
         for (output, real) in plan.outputs.iter().zip(&plan.real) {
             if part.covers(&output.path) {
-                files.entry(real.clone()).or_default().outputs.push(output);
+                let outputs = &mut files.entry(real.clone()).or_default().outputs;
+                // Messages name the first, which is best the file and not a link to it.
+                let is_link = !outputs.is_empty() && !real.ends_with(&output.path);
+                outputs.insert(if is_link { outputs.len() } else { 0 }, output);
             }
         }
         for path in before.paths() {
