@@ -1,8 +1,5 @@
 //! Composing the base and each source for each target.
 
-use std::collections::BTreeSet;
-use std::path::PathBuf;
-
 use super::sources::{Source, sources};
 use super::{Content, Item, Kind, Output, Passage, attachments, other_files};
 use crate::compile::Outline;
@@ -17,8 +14,6 @@ pub struct Gathered {
     pub content: Content,
     /// Those of `[[build.files]]`, which need no layout.
     pub other_files: Vec<Output>,
-    /// The real path of every file that was read.
-    pub inputs: BTreeSet<PathBuf>,
     pub warnings: Diagnostics,
 }
 
@@ -34,24 +29,22 @@ pub fn gather(workspace: &Workspace, request: &Request) -> Result<Gathered, Diag
     }
     diagnostics.stop_on_error()?;
 
-    let mut gatherer = Gatherer { workspace, request, inputs: BTreeSet::new(), diagnostics };
+    let mut gatherer = Gatherer { workspace, request, diagnostics };
     let bases: Vec<Prompt> =
         targets.iter().filter_map(|target| gatherer.compile(*target, None)).collect();
     gatherer.diagnostics.stop_on_error()?;
     let items =
         sources.into_iter().filter_map(|source| gatherer.item(source, &targets, &bases)).collect();
-    let Gatherer { mut inputs, mut diagnostics, .. } = gatherer;
-    let other_files =
-        other_files::compile_all(workspace, request, &build, &mut inputs, &mut diagnostics);
+    let mut diagnostics = gatherer.diagnostics;
+    let other_files = other_files::compile_all(workspace, request, &build, &mut diagnostics);
     diagnostics.stop_on_error()?;
     let content = Content { targets, base: bases.iter().map(passages).collect(), items };
-    Ok(Gathered { content, other_files, inputs, warnings: diagnostics })
+    Ok(Gathered { content, other_files, warnings: diagnostics })
 }
 
 struct Gatherer<'a> {
     workspace: &'a Workspace,
     request: &'a Request,
-    inputs: BTreeSet<PathBuf>,
     diagnostics: Diagnostics,
 }
 
@@ -60,7 +53,6 @@ impl Gatherer<'_> {
         let mut request = self.request.with(source.map(Source::overlay));
         request.runtime.target = Some(target);
         let compiled = self.workspace.compile(&request);
-        self.inputs.extend(compiled.files().map(PathBuf::from));
         let prompt =
             compiled.into_result().map_err(|errors| self.diagnostics.add_all(&errors)).ok()?;
         self.diagnostics.extend(prompt.settings.own_target.as_ref().map(|origin| {
@@ -126,8 +118,7 @@ impl Gatherer<'_> {
         if source.kind == Kind::Skill && !texts.is_empty() {
             let beside = attachments::attached_to(self.workspace, &source.found);
             let beside = beside.map_err(|error| error.or_at(&source.origin, "in this skill"));
-            for (found, attachment) in self.diagnostics.ok_or_report(beside)? {
-                self.inputs.insert(found.path);
+            for (_, attachment) in self.diagnostics.ok_or_report(beside)? {
                 attachments.push(attachment);
             }
         }

@@ -16,8 +16,8 @@ pub mod targets;
 mod view;
 pub mod write;
 
-pub use attachments::attached_to;
 pub use attachments::LITTER;
+pub use attachments::attached_to;
 pub use content::{Attachment, Content, Item, Kind, Passage};
 pub use gather::{Gathered, gather};
 pub use header::stated_keys;

@@ -1,7 +1,6 @@
 //! The outputs of `[[build.files]]`: each is what `render` would print.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 
 use super::Output;
 use crate::compose::Prompt;
@@ -17,14 +16,12 @@ pub(super) fn compile_all(
     workspace: &Workspace,
     request: &Request,
     build: &Build,
-    inputs: &mut BTreeSet<PathBuf>,
     diagnostics: &mut Diagnostics,
 ) -> Vec<Output> {
     let mut outputs = Vec::new();
     for file in build.files.iter().flatten() {
         let Some(written) = &file.path else { continue };
         let compiled = workspace.compile(&request.with(overlays_of(file)));
-        inputs.extend(compiled.files().map(PathBuf::from));
         diagnostics.extend(compiled.diagnostics().cloned());
         let Ok(prompt) = compiled.into_result() else { continue };
         let text = formatted(file, &prompt, diagnostics);

@@ -29,7 +29,7 @@ pub struct Plan {
 /// The files that everyone builds alike. It writes nothing.
 pub fn plan(workspace: &Workspace, request: &Request) -> Result<Plan, Diagnostics> {
     let (gathered, view) = gather_shared(workspace, request)?;
-    let Gathered { content, other_files, mut warnings, .. } = gathered;
+    let Gathered { content, other_files, mut warnings } = gathered;
     let mut outputs = lay_out(&content, &mut warnings);
     outputs.extend(other_files);
     checked(workspace, request, view, content, outputs, warnings)
