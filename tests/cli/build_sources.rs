@@ -83,6 +83,7 @@ fn explain_shows_the_metadata_and_the_targets() {
             "kind": "rule", "name": "api", "path": "rules/api.md",
             "metadata": { "description": "For handlers", "paths": ["api/**"] },
             "targets": ["claude", "codex", "cursor"],
+            "files": [".claude/rules/api.md", "api/AGENTS.md"],
         }])
     );
     assert!(project.run("explain --format json").json().get("sources").is_none());
@@ -96,4 +97,13 @@ fn a_condition_decides_which_targets_get_a_source() {
         let run = project.run(&format!("explain -c rules/api {flags}"));
         run.shows(&["goes to              codex\n", "has no new text for  claude, cursor\n"]);
     }
+}
+
+#[test]
+fn a_source_that_git_ignores_goes_to_no_target() {
+    let project = project();
+    project.write(".gitignore", "rules/api.md\n");
+    project.commit();
+    let run = project.run("explain -c rules/api");
+    assert!(!run.shows(&["as private, for  claude, codex, cursor"]).stdout.contains("goes to"));
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use crate::build::{Source, sources, stated_keys};
+use crate::build::{Item, Plan, Source, plan, sources, stated_keys};
 use crate::compose::Prompt;
 use crate::config::Target;
 use crate::diagnostic::Diagnostics;
@@ -15,6 +15,8 @@ pub struct Built {
     source: Source,
     /// Each of the build's targets, and whether it gets this source.
     targets: Vec<(Target, Delivery)>,
+    /// The files that hold its text. Empty while the build as a whole has an error.
+    files: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -22,6 +24,8 @@ enum Delivery {
     Gets,
     NotNamed,
     NoText,
+    /// git ignores it, or it is in a personal root.
+    Private,
     Broken,
 }
 
@@ -33,16 +37,45 @@ impl Built {
         let Some(build) = prompt.settings.build.as_ref().filter(|_| !overlays.is_empty()) else {
             return Vec::new();
         };
+        // A build lays each source over the base alone, and sets `target` itself.
+        let mut alone = Request { runtime: request.runtime.clone(), ..Request::default() };
+        if prompt.settings.own_target.is_none() {
+            alone.runtime.vars.retain(|flag| flag.variable() != "target");
+        }
         let mut all = Vec::new();
         for source in sources(workspace, build, &mut Diagnostics::default()) {
             let path = Some(&source.found.path);
             if overlays.iter().any(|step| step.layer.source.path.as_ref() == path) {
                 let targets = build.targets.iter().flat_map(|targets| &targets.value);
-                let deliver = |&target| (target, delivery(workspace, request, &source, target));
-                all.push(Built { targets: targets.map(deliver).collect(), source });
+                let deliver = |&target| (target, delivery(workspace, &alone, &source, target));
+                all.push(Built {
+                    targets: targets.map(deliver).collect(),
+                    source,
+                    files: Vec::new(),
+                });
             }
         }
+        if !all.is_empty()
+            && let Ok(plan) = plan(workspace, &alone)
+        {
+            all.iter_mut().for_each(|built| built.find_in(&plan));
+        }
         all
+    }
+
+    fn find_in(&mut self, plan: &Plan) {
+        let name = &self.source.origin.source.name;
+        let is_it =
+            |item: &&Item| item.kind == self.source.kind && item.origin.source.name == *name;
+        let texts = plan.content.items.iter().find(is_it).map_or(&[][..], |item| &item.texts);
+        for (target, delivery) in &mut self.targets {
+            if *delivery == Delivery::Gets && texts.iter().all(|(other, _)| other != target) {
+                *delivery = Delivery::Private;
+            }
+        }
+        let outputs = plan.outputs.iter().filter(|output| output.sources.contains(name));
+        self.files = outputs.map(|output| output.path.to_string_lossy().into_owned()).collect();
+        self.files.sort_unstable();
     }
 
     /// What is wrong with its header, which stops a build and no explanation.
@@ -62,12 +95,16 @@ impl Built {
             ("goes to", Delivery::Gets),
             ("not in its `targets`", Delivery::NotNamed),
             ("has no new text for", Delivery::NoText),
+            ("left out, as private, for", Delivery::Private),
             ("has errors for", Delivery::Broken),
         ] {
             let names = self.names_of(delivery);
             if !names.is_empty() {
                 rows.push((label.to_owned(), names.join(", ")));
             }
+        }
+        for (index, file) in self.files.iter().enumerate() {
+            rows.push((if index == 0 { "written to" } else { "" }.to_owned(), file.clone()));
         }
         let width = rows.iter().map(|(key, _)| width_of(key)).max().unwrap_or(0);
         for (key, value) in &rows {
@@ -83,6 +120,7 @@ impl Built {
             "path": self.source.origin.source.name,
             "metadata": stated_keys(&self.source.metadata).into_iter().collect::<Map<_, _>>(),
             "targets": self.names_of(Delivery::Gets),
+            "files": self.files,
         })
     }
 
@@ -92,16 +130,13 @@ impl Built {
     }
 }
 
-/// A build lays each source over the base alone, whatever else the command line names.
 fn delivery(workspace: &Workspace, request: &Request, source: &Source, target: Target) -> Delivery {
     if source.metadata.targets.as_ref().is_some_and(|only| !only.contains(&target)) {
         return Delivery::NotNamed;
     }
-    let mut alone = Request { runtime: request.runtime.clone(), ..Request::default() };
-    alone.runtime.target = Some(target);
-    alone.runtime.vars.retain(|flag| flag.name.written() != "target");
-    alone.only_new = true;
-    match workspace.compile(&alone.with([source.overlay()])).into_result() {
+    let mut request = Request { only_new: true, ..request.with([source.overlay()]) };
+    request.runtime.target = Some(target);
+    match workspace.compile(&request).into_result() {
         Ok(new) if new.text().is_empty() => Delivery::NoText,
         Ok(_) => Delivery::Gets,
         Err(_) => Delivery::Broken,
