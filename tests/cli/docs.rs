@@ -69,7 +69,7 @@ fn the_manual() {
 
 #[test]
 fn the_examples() {
-    for example in ["examples/ide-assistant", "examples/member-ambassador"] {
+    for example in ["examples/ide-assistant", "examples/member-ambassador", "examples/team-repo"] {
         let project = Project::with(&[]);
         project.copy(example, ".");
         assert!(follow(&format!("{example}/README.md"), &project) > 0);

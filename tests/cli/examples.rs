@@ -1,4 +1,4 @@
-//! The two examples, in every mode and on every path.
+//! The examples, in every mode and on every path.
 
 use crate::support::Project;
 
@@ -12,8 +12,8 @@ const NOW: &str = "--now 2026-03-01T23:30:00Z --tz Asia/Tokyo";
 const EVERYTHING: &str = r#"--tools data/tools.json --var-file photos=data/photos.json --var 'shown_photos=["p1"]' --var 'advisories=["one","two","three"]'"#;
 
 #[test]
-fn both_pass_a_strict_check() {
-    for name in ["ide-assistant", "member-ambassador"] {
+fn all_pass_a_strict_check() {
+    for name in ["ide-assistant", "member-ambassador", "team-repo"] {
         example(name).run("check --strict").succeeds();
     }
 }
@@ -98,4 +98,26 @@ fn the_graph_is_capped_at_two_hundred_nodes() {
     let graph = serde_json::json!({ "nodes": nodes, "edges": [edge] }).to_string();
     let run = example("member-ambassador").run_with_input("render --var-file graph=-", &graph);
     assert!(!run.shows(&["- n200: s\n(50 more"]).stdout.contains("n201"));
+}
+
+#[test]
+fn the_team_repository_holds_what_its_sources_build() {
+    let committed = example("team-repo");
+    committed.run("build --check").succeeds();
+
+    let fresh = Project::with(&[("promptc.toml", &committed.read("promptc.toml"))]);
+    fresh.copy("examples/team-repo/prompts", "prompts");
+    assert_eq!(fresh.run("build").succeeds().stderr, "");
+    for path in fresh.contents().keys() {
+        assert_eq!(fresh.read(path), committed.read(path), "{path}");
+    }
+}
+
+#[test]
+fn the_script_of_the_release_skill_lists_the_new_commits() {
+    let project = example("team-repo");
+    project.commit();
+    project.shell("git tag v1 && git commit -q --allow-empty -m Later").succeeds();
+    let run = project.shell("cd .claude/skills/release && sh scripts/changes.sh");
+    assert!(!run.shows(&["Later"]).stdout.contains("snapshot"));
 }
