@@ -8,7 +8,7 @@ use jiff::tz::TimeZoneDatabase;
 use serde::Serialize;
 
 use crate::compose::Runtime;
-use crate::compose::runtime::{VarFlag, Zone, read_tool_list};
+use crate::compose::runtime::{Clock, VarFlag, Zone, read_tool_list};
 use crate::config::{HistoryName, Node, syntax};
 use crate::conversation::Conversation;
 use crate::diagnostic::wording::quoted;
@@ -39,6 +39,8 @@ pub struct Request {
     pub(crate) runtime: Runtime,
     /// Leave out the blocks that the base has too.
     pub(crate) only_new: bool,
+    /// A zone that was named wins over the offset of a time, whichever came first.
+    pub(crate) has_named_zone: bool,
     /// What was wrong with the values that it was given.
     pub(crate) faults: Diagnostics,
 }
@@ -119,11 +121,33 @@ impl Request {
         self
     }
 
+    /// Sets the time that templates see from RFC 3339 text, as `--now` does. Its offset is the
+    /// zone, unless [`time_zone`](Self::time_zone) names one.
+    ///
+    /// ```
+    /// let entry = serde_json::json!({ "template": true, "content": "{{ now.iso }}" });
+    /// let request = promptc::Request::new()
+    ///     .layer(serde_json::json!({ "assistant": { "system_prompts": [entry] } }))
+    ///     .time("2026-03-01T09:30:00+01:00");
+    /// let compiled = promptc::Workspace::open(".")?.compile(&request);
+    /// assert!(compiled.prompt()?.text().ends_with("2026-03-01T09:30:00+01:00"));
+    /// # Ok::<(), promptc::Diagnostic>(())
+    /// ```
+    pub fn time(mut self, time: &str) -> Self {
+        let clock = self.faults.ok_or_report(Clock::at("`now`", time)).unwrap_or_default();
+        self.runtime.clock.instant = clock.instant;
+        if !self.has_named_zone {
+            self.runtime.clock.zone = clock.zone;
+        }
+        self
+    }
+
     /// Sets the zone of `now`: a name such as `Europe/Lisbon`, or an offset such as `+05:30`.
     /// The default is UTC.
     pub fn time_zone(mut self, name: &str) -> Self {
         let zone = Zone::named(name, &TimeZoneDatabase::bundled());
         self.runtime.clock.zone = self.faults.ok_or_report(zone).unwrap_or_default();
+        self.has_named_zone = true;
         self
     }
 

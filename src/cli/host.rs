@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use std::{env, io};
 
 use jiff::Timestamp;
-use jiff::fmt::temporal::Pieces;
-use jiff::tz::{Offset, TimeZone};
+use jiff::tz::TimeZone;
 
 use crate::compose::runtime::{Clock, Zone};
 use crate::diagnostic::wording::{cause, quoted};
@@ -54,11 +53,7 @@ pub(super) fn user_root() -> Option<PathBuf> {
 /// The time of `--now` or `SOURCE_DATE_EPOCH`, if either is given.
 fn pinned_time(now: Option<&str>) -> Result<Option<Timestamp>> {
     if let Some(now) = now {
-        return now.parse().map(Some).map_err(|_| {
-            let message = format!("--now takes an RFC 3339 time, not {}", quoted(now));
-            Diagnostic::error(Code::InvalidTime, message)
-                .with_help("write it like 2026-03-01T09:30:00Z or 2026-03-01T09:30:00+01:00")
-        });
+        return Ok(Clock::at("--now", now)?.instant);
     }
     let Some(epoch) = env::var("SOURCE_DATE_EPOCH").ok().filter(|epoch| !epoch.is_empty()) else {
         return Ok(None);
@@ -74,13 +69,13 @@ fn pinned_time(now: Option<&str>) -> Result<Option<Timestamp>> {
 /// What templates see, from `--now` and `--tz`. It stands still for the whole command.
 pub(super) fn clock(now: Option<&str>, tz: Option<&str>) -> Result<Clock> {
     let pinned = pinned_time(now)?;
-    let offset = now.and_then(|now| Pieces::parse(now).ok()?.to_numeric_offset());
-    let zone = match (tz, offset.filter(|offset| *offset != Offset::UTC)) {
+    let written = now.map(|now| Clock::at("--now", now)).transpose()?.unwrap_or_default();
+    let zone = match (tz, written.zone) {
         (Some(name), _) => Zone::named(name, jiff::tz::db())?,
-        (None, Some(offset)) => Zone::Given(TimeZone::fixed(offset)),
+        (None, offset @ Zone::Given(_)) => offset,
         // A pinned time gives the same bytes on every machine.
-        (None, None) if pinned.is_some() && env::var_os("TZ").is_none() => Zone::Utc,
-        (None, None) => Zone::Lazy(TimeZone::system),
+        (None, _) if pinned.is_some() && env::var_os("TZ").is_none() => Zone::Utc,
+        (None, _) => Zone::Lazy(TimeZone::system),
     };
     Ok(Clock { instant: Some(pinned.unwrap_or_else(Timestamp::now)), zone })
 }

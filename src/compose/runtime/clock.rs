@@ -1,6 +1,7 @@
 //! The moment and the time zone that templates see. Both are handed in.
 
-use jiff::tz::{TimeZone, TimeZoneDatabase};
+use jiff::fmt::temporal::Pieces;
+use jiff::tz::{Offset, TimeZone, TimeZoneDatabase};
 use jiff::{Timestamp, ZonedDateTime};
 
 use crate::diagnostic::wording::quoted;
@@ -42,6 +43,20 @@ impl Zone {
 }
 
 impl Clock {
+    /// Stands at an RFC 3339 time, in the zone of its offset. `subject` is what gave the text.
+    pub fn at(subject: &str, time: &str) -> Result<Self> {
+        let instant = time.parse().map_err(|_| {
+            let message = format!("{subject} takes an RFC 3339 time, not {}", quoted(time));
+            Diagnostic::error(Code::InvalidTime, message)
+                .with_help("write it like 2026-03-01T09:30:00Z or 2026-03-01T09:30:00+01:00")
+        })?;
+        let zone = match Pieces::parse(time).ok().and_then(|pieces| pieces.to_numeric_offset()) {
+            None | Some(Offset::UTC) => Zone::Utc,
+            Some(offset) => Zone::Given(TimeZone::fixed(offset)),
+        };
+        Ok(Clock { instant: Some(instant), zone })
+    }
+
     /// The fields of `now`.
     pub(super) fn fields(&self) -> Option<[(&'static str, String); 5]> {
         let zone = match &self.zone {
