@@ -1,5 +1,6 @@
 //! Everything, besides the files, that decides a prompt.
 
+use std::io;
 use std::sync::Arc;
 use std::time::SystemTime;
 
@@ -171,17 +172,36 @@ pub fn data(what: &str, value: impl Serialize) -> Result<Node> {
 }
 
 fn json_source(what: &str, value: impl Serialize) -> Result<Arc<Source>> {
-    let json = serde_json::to_string(&value).map_err(|error| {
+    let mut written = Bounded(Vec::new());
+    serde_json::to_writer(&mut written, &value).map_err(|error| {
+        if error.is_io() {
+            let limit = limits::in_mib(limits::FILE_BYTES);
+            return Diagnostic::error(
+                Code::TooLarge,
+                format!("{what} is over the limit of {limit}"),
+            );
+        }
         Diagnostic::error(Code::InvalidValue, format!("{what} cannot be written as JSON: {error}"))
     })?;
-    if json.len() > limits::FILE_BYTES {
-        let limit = limits::in_mib(limits::FILE_BYTES);
-        return Err(Diagnostic::error(
-            Code::TooLarge,
-            format!("{what} is over the limit of {limit}"),
-        ));
-    }
+    let json = String::from_utf8(written.0).unwrap_or_default();
     let mut source = Source::new(what.to_owned(), None, json.into());
     source.is_untrusted = true;
     Ok(Arc::new(source))
+}
+
+/// Stops at the limit, as a small value that holds one list many times over can be endless as text.
+struct Bounded(Vec<u8>);
+
+impl io::Write for Bounded {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.0.len() + bytes.len() > limits::FILE_BYTES {
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
+        self.0.extend_from_slice(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
