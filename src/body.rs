@@ -1,10 +1,10 @@
-//! A prompt inside a provider's request body, for the library.
+//! A prompt as JSON, for the library: promptc's own record, or a provider's request body.
 
 use serde::Serialize;
 
 use crate::compose::Prompt;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
-use crate::output::provider;
+use crate::output::{json, provider};
 use crate::request::data;
 
 /// A provider's request body that holds a prompt.
@@ -15,6 +15,18 @@ pub struct Body {
 }
 
 impl Prompt {
+    /// What `render --format json` prints.
+    ///
+    /// ```
+    /// let compiled = promptc::Workspace::open(".")?.compile(&promptc::Request::new());
+    /// let prompt = compiled.prompt()?;
+    /// assert!(prompt.json().contains(&prompt.fingerprint()));
+    /// # Ok::<(), promptc::Diagnostic>(())
+    /// ```
+    pub fn json(&self) -> String {
+        json::prompt(self)
+    }
+
     /// Puts the prompt into `request`, a body for the API that `format` names, as
     /// `render --format` does. Pass `()` for a body that holds the prompt alone.
     ///

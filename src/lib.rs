@@ -22,10 +22,8 @@
 #![deny(clippy::disallowed_methods, clippy::exit, clippy::print_stdout, clippy::print_stderr)]
 
 mod body;
-#[cfg(feature = "cli")]
 mod build;
 mod cache;
-#[cfg(feature = "cli")]
 mod check;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -39,7 +37,7 @@ mod diagnostic;
 #[cfg(feature = "cli")]
 mod diff;
 mod digest;
-#[cfg(feature = "cli")]
+mod findings;
 mod handoff;
 #[cfg(feature = "cli")]
 mod import;
@@ -53,10 +51,8 @@ mod output;
 mod platform;
 mod request;
 mod source;
-#[cfg(feature = "cli")]
 mod store;
 mod text;
-#[cfg(feature = "cli")]
 mod variants;
 mod workspace;
 

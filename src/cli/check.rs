@@ -4,11 +4,8 @@ use clap::{Args, ValueEnum};
 
 use super::flags::Compose;
 use super::{Console, Outcome, Status};
-use crate::build::plan;
 use crate::check::{Finding, check};
-use crate::diagnostic::Diagnostics;
-use crate::request::Request;
-use crate::workspace::Workspace;
+use crate::findings::of_build;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
@@ -58,18 +55,4 @@ impl Check {
         }
         Ok(Status::found_if(report.errors() > 0 || (self.strict && report.warnings() > 0)))
     }
-}
-
-/// What `build` would warn of or refuse, whatever the state of the files that it wrote before.
-fn of_build(request: &Request, workspace: &Workspace) -> Diagnostics {
-    let mut request = Request { runtime: request.runtime.clone(), ..Request::default() };
-    let settings = workspace.outline(&request).settings;
-    if settings.build.is_none() {
-        return Diagnostics::default();
-    }
-    // A build sets `target` itself, for each tool in turn.
-    if settings.own_target.is_none() {
-        request.runtime.vars.retain(|flag| flag.variable() != "target");
-    }
-    plan(workspace, &request).map_or_else(|errors| errors, |plan| plan.warnings)
 }
