@@ -32,6 +32,9 @@ pub(super) fn check(draft: &Draft<'_>, diagnostics: &mut Diagnostics) {
             let item = draft.item(entry.item);
             let fault = if !entry.targets.contains(&target) {
                 Fault::NotMeant
+            } else if item.is_some_and(|item| item.kind == Kind::Agent) {
+                // A tool's own file hides another tool's agent of that name.
+                continue;
             } else if item.is_some_and(|item| item.kind != Kind::Rule) {
                 // A tool takes one file for each name, and it is not known which.
                 let own = draft.entries.of(entry.item, target);

@@ -35,6 +35,7 @@ pub static TOOL: Tool = Tool {
             ..Place::skills(&[".github/skills"])
         },
         Place {
+            borrowed: &[".claude/commands"],
             suffix: ".prompt.md",
             keys: &[Key::StatedName, Key::Description],
             live: &[Live::Variable(&["input:", "selection"])],
