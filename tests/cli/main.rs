@@ -49,5 +49,7 @@ mod schema;
 mod shapes;
 mod support;
 mod switches;
+mod targets;
 mod template_limits;
 mod tool_lists;
+mod tool_reading;
