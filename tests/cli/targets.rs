@@ -208,3 +208,14 @@ fn a_text_for_one_tool_may_use_its_syntax() {
     );
     built("claude opencode", &[("commands/c.md", "Fix $ARGUMENTS\n")]);
 }
+
+#[test]
+fn private_text_goes_in_the_local_files() {
+    let project = built("claude codex gemini", &[]);
+    project.commit();
+    project.write("../user/personas/default.md", "MINE\n");
+    warns_once(project.run("build --private"), &["gemini has no local file"]);
+    assert!(project.read("CLAUDE.local.md").ends_with("-->\n\nMINE\n"));
+    assert!(project.read("AGENTS.override.md").ends_with("-->\n\nBASE\n\nMINE\n"));
+    assert!(!project.read("GEMINI.md").contains("MINE"));
+}
