@@ -1,0 +1,60 @@
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from os import PathLike
+from typing import Any, TypeAlias, final
+
+from promptc._records import Diagnostic, Dropped, Entry
+
+__all__ = ["Prompt", "Workspace", "_panic"]
+
+_Overlay: TypeAlias = str | Mapping[str, Any]
+
+@final
+class Workspace:
+    """A folder of prompt files, opened once and rendered many times. Threads may share it."""
+
+    def __new__(
+        cls,
+        path: str | PathLike[str],
+        rev: str | None = None,
+        *,
+        user_root: str | PathLike[str] | None = None,
+        private_root: bool = False,
+    ) -> Workspace: ...
+    def render(
+        self,
+        *overlays: _Overlay | Sequence[_Overlay],
+        cfg: _Overlay | Sequence[_Overlay] | None = None,
+        vars: Mapping[str, Any] | None = None,
+        without: str | Sequence[str] | None = None,
+        max_tokens: int | None = None,
+        tools: Sequence[Mapping[str, Any]] | Mapping[str, Any] | None = None,
+        now: datetime | str | None = None,
+        key: str | None = None,
+    ) -> Prompt:
+        """Builds one prompt from the base and the overlays. A str is a name, a dict a layer."""
+
+    def check(self) -> list[Diagnostic]:
+        """The errors and warnings that `promptc check` finds."""
+
+    def reload(self) -> None:
+        """Reads each file afresh from now on. A render that has begun ends with the old files."""
+
+@final
+class Prompt:
+    """A rendered system prompt."""
+
+    @property
+    def text(self) -> str: ...
+    @property
+    def fingerprint(self) -> str: ...
+    @property
+    def dropped(self) -> list[Dropped]: ...
+    @property
+    def warnings(self) -> list[Diagnostic]: ...
+    @property
+    def entries(self) -> list[Entry]: ...
+    def body(self, format: str, request: Mapping[str, Any] | None = None) -> dict[str, Any]:
+        """Puts the prompt into a copy of `request`, a body for the API that `format` names."""
+
+def _panic() -> None: ...

@@ -1,0 +1,23 @@
+//! The native half of the Python package.
+
+#![deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::unreachable)]
+
+#[cfg(panic = "abort")]
+compile_error!("a panic would end the host: build with `panic = \"unwind\"`");
+
+mod data;
+mod failure;
+mod prompt;
+mod records;
+mod request;
+mod workspace;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::failure::_panic;
+    #[pymodule_export]
+    use crate::prompt::Prompt;
+    #[pymodule_export]
+    use crate::workspace::Workspace;
+}
