@@ -1,4 +1,4 @@
-"""`diff --rev` after one shared file is edited: at most 2.5 times `check`, and linear in the personas."""
+"""`diff --rev` after one shared file is edited, beside `check`."""
 
 import subprocess
 from pathlib import Path
@@ -21,7 +21,10 @@ assistant.system_prompts = [
 
 
 def rules(topic: str, count: int) -> str:
-    return "".join(f"- Rule {n} about {topic} says to check the order before answering.\n" for n in range(count))
+    return "".join(
+        f"- Rule {n} about {topic} says to check the order before answering.\n"
+        for n in range(count)
+    )
 
 
 def workspace(folder: Path, personas: int) -> None:
@@ -32,7 +35,8 @@ def workspace(folder: Path, personas: int) -> None:
     for n in range(personas):
         (folder / f"personas/shop-{n}.toml").write_text(
             f'extends = "../knowledge/refunds.md"\nvars.shop = "shop {n}"\n'
-            f'assistant.system_prompts = [{{ id = "own", content = """\n{rules(f"shop {n}", 10)}""" }}]\n')
+            f'assistant.system_prompts = [{{ id = "own", content = """\n{rules(f"shop {n}", 10)}""" }}]\n'
+        )
     author = ["-c", "user.name=bench", "-c", "user.email=bench@example.com"]
     for arguments in (["init", "-q"], ["add", "."], [*author, "commit", "-qm", "Add the prompts"]):
         subprocess.run(["git", *arguments], cwd=folder, check=True)
@@ -40,13 +44,26 @@ def workspace(folder: Path, personas: int) -> None:
 
 
 def run(context: Context) -> None:
-    table("A review of one edit to a shared file, with 24 variants",
-          "Personas", "`check`, ms", "`diff --rev`, ms", "Ratio", "`diff --rev` a persona, ms", "Peak, MB")
+    table(
+        "A review of one edit to a shared file, with 24 variants",
+        "Personas",
+        "`check`, ms",
+        "`diff --rev`, ms",
+        "Ratio",
+        "`diff --rev` a persona, ms",
+        "Peak, MB",
+    )
     for personas in (50, 200) if context.quick else (50, 200, 800):
         folder = context.scratch / f"review-{personas}"
         workspace(folder, personas)
         commands = [[context.promptc, "check"], [context.promptc, "diff", "--rev", "HEAD"]]
         _, peak = (peak_mb(command, folder) for command in commands)
         check, diff = seconds(commands, folder, runs=2, rounds=3)
-        row(str(personas), f"{check * 1000:.0f}", f"{diff * 1000:.0f}", f"{diff / check:.2f}",
-            f"{diff * 1000 / personas:.2f}", f"{peak:.0f}")
+        row(
+            str(personas),
+            f"{check * 1000:.0f}",
+            f"{diff * 1000:.0f}",
+            f"{diff / check:.2f}",
+            f"{diff * 1000 / personas:.2f}",
+            f"{peak:.0f}",
+        )
