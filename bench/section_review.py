@@ -35,7 +35,8 @@ def workspace(folder: Path, personas: int) -> None:
     for n in range(personas):
         (folder / f"personas/shop-{n}.toml").write_text(
             f'extends = "../knowledge/refunds.md"\nvars.shop = "shop {n}"\n'
-            f'assistant.system_prompts = [{{ id = "own", content = """\n{rules(f"shop {n}", 10)}""" }}]\n'
+            'assistant.system_prompts = [{ id = "own", content = """\n'
+            f'{rules(f"shop {n}", 10)}""" }}]\n'
         )
     author = ["-c", "user.name=bench", "-c", "user.email=bench@example.com"]
     for arguments in (["init", "-q"], ["add", "."], [*author, "commit", "-qm", "Add the prompts"]):
