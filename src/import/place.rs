@@ -44,7 +44,7 @@ pub fn readers_of(home: &Path, path: &str) -> Vec<Target> {
     let reads = |target: &Target| {
         tool(*target).instructions.iter().any(|file| {
             let is_hidden_in =
-                |folder| file.unless.iter().any(|name| home.join(folder).join(name).exists());
+                |folder| file.hidden_by(folder).any(|other| home.join(other).exists());
             file.folder_of(path).is_some_and(|folder| {
                 Some(folder) == instruction_folder(path) && !is_hidden_in(folder)
             })

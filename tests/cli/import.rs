@@ -268,3 +268,14 @@ fn a_link_that_needs_another_dialect_gives_way_to_its_target() {
     project.run("build").succeeds();
     assert_eq!(built(&project, "CLAUDE.md"), "Shared.");
 }
+
+#[test]
+fn a_claude_md_that_differs_hides_every_agents_md_from_claude() {
+    for own in ["Only Claude's.", "Shared.\n\nAnd Claude's."] {
+        let project =
+            imported(&[("AGENTS.md", "Shared."), ("api/AGENTS.md", "Nested."), ("CLAUDE.md", own)]);
+        assert_eq!(["AGENTS.md", "CLAUDE.md"].map(|path| built(&project, path)), ["Shared.", own]);
+        let sources = project.shell("grep -h '^targets' prompts/rules/* | sort").stdout;
+        assert_eq!(sources, "targets: [claude]\ntargets: [codex]\ntargets: [codex]\n");
+    }
+}
