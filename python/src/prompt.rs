@@ -66,8 +66,10 @@ impl Prompt {
         request: Option<Bound<'py, PyAny>>,
     ) -> PyResult<Bound<'py, PyAny>> {
         let py = format.py();
-        let body =
-            self.prompt(py)?.body(request::text("`format`", format)?, request.map(Data::new));
+        let (format, request) =
+            (request::text("`format`", format)?, request.as_ref().map(Data::new));
+        let prompt = self.prompt(py)?;
+        let body = failure::without_gil(py, || prompt.body(&format, &request))?;
         let body = body.map_err(|error| failure::of_engine(py, [&error]))?;
         records::make(py, "body_of", (body.json(), records::diagnostics(py, body.warnings())?))
     }

@@ -3,14 +3,14 @@
 use std::path::{PathBuf, absolute};
 use std::sync::{PoisonError, RwLock};
 
-use promptc::{Options, Request};
+use promptc::Options;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
-use crate::data::Data;
 use crate::failure::{self, without_gil};
 use crate::prompt::Prompt;
-use crate::{records, request};
+use crate::records;
+use crate::request::{self, Arguments};
 
 /// A folder of prompt files, opened once and rendered many times. Threads may share it.
 #[pyclass(frozen, module = "promptc")]
@@ -32,7 +32,7 @@ impl Workspace {
     ) -> PyResult<Self> {
         let mut options = Options::new();
         if let Some(rev) = rev {
-            options = options.revision(request::text("`rev`", &rev)?);
+            options = options.revision(&request::text("`rev`", &rev)?);
         }
         if let Some(folder) = user_root {
             options = options.user_root(absolute(folder)?);
@@ -62,26 +62,15 @@ impl Workspace {
         key: Option<Bound<'py, PyAny>>,
     ) -> PyResult<Prompt> {
         let py = overlays.py();
-        let mut asked = request::now(Request::new(), now.as_ref())?;
-        for overlay in overlays.iter().chain(cfg) {
-            asked = request::cfg(asked, &overlay)?;
-        }
-        if let Some(vars) = vars {
-            asked = request::vars(asked, &vars)?;
-        }
-        if let Some(patterns) = without {
-            asked = request::without(asked, &patterns)?;
-        }
-        if let Some(tokens) = max_tokens {
-            asked = request::max_tokens(asked, &tokens)?;
-        }
-        if let Some(tools) = tools {
-            asked = asked.tools(Data::new(tools));
-        }
-        if let Some(key) = key {
-            asked = asked.key(request::text("`key`", &key)?);
-        }
-        Prompt::new(py, without_gil(py, move || self.current().compile(&asked))?)
+        let mut asked = Arguments::default();
+        overlays.iter().chain(cfg).try_for_each(|given| asked.cfg(given))?;
+        vars.map(|given| asked.vars(given)).transpose()?;
+        without.map(|given| asked.without(given)).transpose()?;
+        max_tokens.map(|given| asked.max_tokens(given)).transpose()?;
+        tools.map(|given| asked.tools(given)).transpose()?;
+        now.map(|given| asked.now(given)).transpose()?;
+        key.map(|given| asked.key(given)).transpose()?;
+        Prompt::new(py, without_gil(py, || self.current().compile(&asked.request()))?)
     }
 
     /// The errors and warnings that `promptc check` finds.

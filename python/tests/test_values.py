@@ -59,10 +59,10 @@ def test_what_json_cannot_hold_is_refused_everywhere(workspace, kind):
 
 
 def test_a_small_value_that_is_endless_as_text_is_refused(workspace):
-    value = "a" * 100_000
-    for _ in range(60):
-        value = [value, value]
-    assert codes(workspace.render, "echo", vars={"value": value}) == ["too-large"]
+    doubled = nested(60, lambda inner: [inner, inner])
+    assert codes(workspace.render, "echo", vars={"value": doubled}) == ["invalid-value"]
+    repeated = ["a" * 1_000_000] * 100_000
+    assert codes(workspace.render, "echo", vars={"value": repeated}) == ["too-large"]
 
 
 @pytest.mark.parametrize(
