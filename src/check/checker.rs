@@ -2,9 +2,11 @@
 
 use foldhash::HashSet;
 
+use super::scripts::Scripts;
 use super::subject::Subject;
 use super::{
-    Report, allow, built, conditions, forgotten, layering, personal, similar_ids, wording,
+    Report, allow, built, cached, choices, conditions, forgotten, layering, personal, similar_ids,
+    similar_variables, wording,
 };
 use crate::compose::Mode;
 use crate::diagnostic::wording::quoted;
@@ -68,14 +70,18 @@ fn report_on(
     let mut report = Report::new(subjects.len(), workspace.snapshot.workspace().is_some());
     report.files = built.iter().filter(|subject| subject.output.is_some()).count();
     report.sources = built.len() - report.files;
-    let mut checker = Checker { workspace, report, ids: HashSet::default(), asserted: Vec::new() };
+    let scripts = Scripts::new(workspace);
+    let mut checker =
+        Checker { workspace, scripts, report, ids: HashSet::default(), asserted: Vec::new() };
     for subject in &with_base {
         checker.examine(subject);
     }
     let mut report = checker.finish();
     let never_true = conditions::never_true(&with_base, &personas, workspace);
     let forgotten = forgotten::inputs(subjects, &personas, workspace);
-    for (subject, warning) in never_true.into_iter().chain(forgotten) {
+    let unknown = choices::unknown(&with_base, &personas, &never_true, workspace);
+    let unread = similar_variables::findings(&with_base, &personas, workspace);
+    for (subject, warning) in [never_true, unknown, unread, forgotten].into_iter().flatten() {
         report.add(subject.name(), "", &warning.into());
     }
     let is_wanted = |finding: &&Diagnostic| {
@@ -91,6 +97,7 @@ fn report_on(
 
 struct Checker<'a> {
     workspace: &'a Workspace,
+    scripts: Scripts<'a>,
     report: Report,
     /// Every id that a file defines, and every one that an entry asserts its place beside.
     ids: HashSet<Text>,
@@ -134,6 +141,7 @@ impl Checker<'_> {
                         .emptiness()
                         .filter(|_| persona.is_some() || self.report.overlays() == 0);
                     let mut extra = wording::findings(&prompt);
+                    extra.extend(cached::findings(&prompt, &mut self.scripts));
                     extra.extend(layering::losses(&prompt));
                     // The ids are the same in every variant.
                     if !std::mem::replace(&mut has_compared_ids, true) {

@@ -2,13 +2,14 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::scripts::unreached;
 use super::subject::Subject;
 use crate::compose::runtime::{Given, VarFlag, holds_with, names_in_condition};
 use crate::config::{Node, Settings};
 use crate::diagnostic::wording::{closest, listed, quoted};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
-use crate::load::{Listing, Session};
+use crate::load::Session;
 use crate::origin::{Located, Source};
 use crate::text::Text;
 use crate::variants;
@@ -59,16 +60,10 @@ pub(super) fn never_true<'a>(
     }
 
     // An overlay that no persona reaches can still be added with --cfg, and bring other choices.
-    let steps = subjects.iter().copied().chain(personas).flat_map(|subject| &subject.steps);
-    let reached: HashSet<&str> = steps.map(|step| step.layer.source.name.as_str()).collect();
-    for listed in workspace.catalog(Listing::Everything).unwrap_or_default() {
-        let Ok((layer, _)) = listed.open(&workspace.snapshot) else { continue };
+    for layer in unreached(subjects.iter().copied().chain(personas), workspace) {
         let Some(later) = layer.settings.as_ref().filter(|later| !later.inputs.is_empty()) else {
             continue;
         };
-        if reached.contains(layer.source.name.as_str()) {
-            continue;
-        }
         for (subject, when) in &suspects {
             let mut settings = subject.settings.clone();
             settings.overlay(later);

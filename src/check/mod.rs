@@ -2,14 +2,18 @@
 
 mod allow;
 mod built;
+mod cached;
 mod checker;
+mod choices;
 mod conditions;
 mod forgotten;
 mod github;
 mod layering;
 mod personal;
 mod report;
+mod scripts;
 mod similar_ids;
+mod similar_variables;
 mod subject;
 mod view;
 mod wording;

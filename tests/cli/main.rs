@@ -13,6 +13,7 @@ mod build_sources;
 mod builtin;
 mod check;
 mod check_findings;
+mod check_reads;
 mod ci_recipe;
 mod conversations;
 mod diff;

@@ -1,0 +1,86 @@
+//! A comparison of an input with a value that is none of its choices.
+
+use foldhash::{HashMap, HashSet};
+use serde_json::Value as Json;
+
+use super::scripts::{Script, Scripts, unreached};
+use super::subject::Subject;
+use crate::compose::runtime::{Compared, comparisons_in};
+use crate::config::{Input, Node};
+use crate::diagnostic::wording::{listed, quoted};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::origin::Origin;
+use crate::workspace::Workspace;
+
+/// A condition that is in `reported` already is passed over.
+pub(super) fn unknown<'a>(
+    subjects: &[&'a Subject],
+    personas: &'a [Subject],
+    reported: &[(&Subject, Diagnostic)],
+    workspace: &Workspace,
+) -> Vec<(&'a Subject, Diagnostic)> {
+    let place_of = |origin: &Origin| (origin.source.name.clone(), origin.span.start);
+    let places = reported.iter().filter_map(|(_, warning)| warning.places.first());
+    let reported: HashSet<_> = places.map(|place| place_of(&place.origin)).collect();
+    let (scripts, mut known) = (Scripts::new(workspace), HashMap::default());
+    let mut suspects = Vec::new();
+    for subject in subjects {
+        let inputs = &subject.settings.inputs;
+        if inputs.values().all(|input| input.choices.is_none()) {
+            continue;
+        }
+        for script in scripts.of_subject(subject) {
+            let all = (known.entry((script.text.value.clone(), script.is_expression)))
+                .or_insert_with(|| comparisons_in(&script.text, script.is_expression));
+            for compared in all.iter() {
+                if let Some(input) = inputs.get(compared.name.as_str())
+                    && !has_choice(input, &compared.literal)
+                    && let Some(choices) = &input.choices
+                    && !reported.contains(&place_of(&script.text.origin))
+                {
+                    let question = (compared.name.clone(), compared.literal.clone());
+                    suspects.push((*subject, question, warning(&script, compared, choices)));
+                }
+            }
+        }
+    }
+    if suspects.is_empty() {
+        return Vec::new();
+    }
+
+    // Another persona, or an overlay that `--cfg` adds, may bring the choice.
+    let everyone = || subjects.iter().copied().chain(personas);
+    let others = unreached(everyone(), workspace);
+    let mut answers = HashMap::default();
+    suspects.retain(|(_, question, _)| {
+        let (name, literal) = question;
+        !*answers.entry((name.clone(), literal.to_string())).or_insert_with(|| {
+            let mut inputs = everyone().filter_map(|one| one.settings.inputs.get(name.as_str()));
+            let later = others.iter().filter_map(|layer| layer.settings.as_ref());
+            let mut later = later.filter_map(|settings| settings.inputs.get(name.as_str()));
+            inputs.any(|input| has_choice(input, literal))
+                || later.any(|input| has_choice(input, literal))
+        })
+    });
+    suspects.into_iter().map(|(subject, _, warning)| (subject, warning)).collect()
+}
+
+fn has_choice(input: &Input, literal: &Json) -> bool {
+    input.choices.iter().flatten().any(|choice| choice.to_json() == *literal)
+}
+
+fn warning(script: &Script, compared: &Compared, choices: &[Node]) -> Diagnostic {
+    let Compared { name, literal, span } = compared;
+    let source = &script.text.origin.source;
+    // A string with escapes is no part of the file's text, so the whole of it is marked.
+    let span = script.text.get(span.clone()).and_then(|part| source.text.range_of(part));
+    let origin = span.map_or_else(|| script.text.origin.clone(), |span| source.at(span));
+    // As JSON, so that the text "1" and the number 1 look different.
+    let message = format!("{} is not a choice of {}", quoted(&literal.to_string()), quoted(name));
+    let shown = listed(choices.iter().map(|choice| choice.to_json().to_string()));
+    let words = choices.iter().filter_map(Node::as_text).map(|text| text.as_str());
+    Diagnostic::warning(Code::UnknownChoice, message)
+        .at(&origin, "the input never has this value")
+        .suggest(literal.as_str().unwrap_or_default(), words)
+        .with_help(format!("{} is one of {shown}", quoted(name)))
+}

@@ -1,0 +1,86 @@
+//! The templates and conditions of a workspace, as they are written.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+
+use super::subject::Subject;
+use crate::compose::runtime::{names_in_condition, names_in_template};
+use crate::config::{Body, Entry, Layer};
+use crate::load::{Listing, Session};
+use crate::origin::Located;
+use crate::text::Text;
+use crate::workspace::Workspace;
+
+/// A template, or else an expression: a `when` or a `for_each`.
+pub(super) struct Script {
+    pub text: Located<Text>,
+    pub is_expression: bool,
+}
+
+/// Most personas share their scripts, so each is parsed once.
+pub(super) struct Scripts<'a> {
+    session: Session<'a>,
+    names: HashMap<(Text, bool), Rc<[String]>>,
+}
+
+impl<'a> Scripts<'a> {
+    pub fn new(workspace: &'a Workspace) -> Self {
+        Scripts { session: Session::new(&workspace.snapshot), names: HashMap::default() }
+    }
+
+    pub fn of_entry(&self, entry: &Entry) -> Vec<Script> {
+        let template = match entry.fields.body.as_ref().filter(|_| entry.is_template()) {
+            Some(Body::Content(content)) => Some(content.clone()),
+            Some(Body::File(path)) => {
+                self.session.peek(path).map(|source| source.whole().holding(source.text.clone()))
+            }
+            None => None,
+        };
+        let expressions = entry.when().into_iter().chain(entry.for_each()).map(Script::expression);
+        expressions.chain(template.map(|text| Script { text, is_expression: false })).collect()
+    }
+
+    /// Those of every entry that a layer gave, and of what a patch made of it.
+    pub fn of_subject(&self, subject: &Subject) -> Vec<Script> {
+        let mut all = Vec::new();
+        let mut by_id: HashMap<&str, Entry> = HashMap::default();
+        for entry in subject.steps.iter().flat_map(|step| step.layer.entries()) {
+            all.extend(self.of_entry(entry));
+            let Some(id) = entry.id() else { continue };
+            let patched = by_id.get(id).map(|earlier| earlier.patched(entry));
+            all.extend(patched.iter().flat_map(|patched| self.of_entry(patched)));
+            by_id.insert(id, patched.unwrap_or_else(|| Entry::clone(entry)));
+        }
+        let of_tools = subject.settings.tools.values().filter_map(|tool| tool.when.as_ref());
+        all.extend(of_tools.map(Script::expression));
+        all
+    }
+
+    pub fn names_in(&mut self, script: &Script) -> Rc<[String]> {
+        let known = self.names.entry((script.text.value.clone(), script.is_expression));
+        Rc::clone(known.or_insert_with(|| {
+            let read = if script.is_expression { names_in_condition } else { names_in_template };
+            read(&script.text).unwrap_or_default().into()
+        }))
+    }
+}
+
+impl Script {
+    pub fn expression(text: &Located<Text>) -> Self {
+        Script { text: text.clone(), is_expression: true }
+    }
+}
+
+/// The overlays that none of `subjects` reaches. `--cfg` can still add them.
+pub(super) fn unreached<'a>(
+    subjects: impl Iterator<Item = &'a Subject>,
+    workspace: &Workspace,
+) -> Vec<Arc<Layer>> {
+    let steps = subjects.flat_map(|subject| &subject.steps);
+    let reached: HashSet<&str> = steps.map(|step| step.layer.source.name.as_str()).collect();
+    let catalog = workspace.catalog(Listing::Everything).unwrap_or_default();
+    let layers = catalog.iter().filter_map(|listed| Some(listed.open(&workspace.snapshot).ok()?.0));
+    layers.filter(|layer| !reached.contains(layer.source.name.as_str())).collect()
+}
