@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use foldhash::HashMap;
+
 use super::Side;
 use super::values::{Values, data_of};
 use crate::compile::{Outline, outline};
@@ -9,9 +11,9 @@ use crate::compose::runtime::{Piece, pieces_of, pieces_of_condition};
 use crate::compose::{Block, arrange};
 use crate::config::{Body, Entry, Separator, Settings};
 use crate::diagnostic::{Diagnostics, Result};
-use crate::load::{Session, Stage};
+use crate::load::{Root, Session, Stage};
 use crate::merge::{Merged, SeparatorRule, merge};
-use crate::origin::Source;
+use crate::origin::{Located, Source};
 use crate::request::Request;
 use crate::text::Text;
 use crate::workspace::Workspace;
@@ -24,7 +26,11 @@ pub(super) struct Definition {
     texts: Vec<String>,
     /// By slot, whether the base gave it its text.
     pub is_from_base: Vec<bool>,
+    /// By slot, the name of the `file` that holds its text.
+    pub included: HashMap<usize, String>,
     pub settings: Settings,
+    /// The codes in the workspace's `check.allow`.
+    pub allowed: Vec<Located<Text>>,
     pub data: Values,
     pub files: Vec<Arc<Source>>,
 }
@@ -61,7 +67,16 @@ impl Definition {
             });
         }
         let stages = slots.iter().map(|slot| steps[slot.text_step].stage);
+        let file_of = |block: &Block| match &block.entry.fields.body {
+            Some(Body::File(path)) => Some((block.slot, session.peek(path)?.name.clone())),
+            _ => None,
+        };
+        let own =
+            steps.iter().filter(|step| step.stage == Stage::Base && step.root == Root::Workspace);
+        let allowed = own.filter_map(|step| step.layer.check.as_ref()?.allow.as_ref());
         Ok(Definition {
+            included: blocks.iter().filter_map(file_of).collect(),
+            allowed: allowed.flatten().cloned().collect(),
             texts: blocks.iter().map(Block::written_out).collect(),
             is_from_base: stages.map(|stage| stage == Stage::Base).collect(),
             data: data_of(&settings, &blocks, &request.runtime, &session),
@@ -112,9 +127,10 @@ pub(super) fn pieces(block: &Block) -> Vec<Piece> {
     }
 }
 
-/// Every name in a block's template and condition, and that of its generator.
+/// Every name in a block's template, condition and `for_each`, and that of its generator.
 pub(super) fn names_in(block: &Block) -> Vec<String> {
     let mut all = block.entry.when().map(|when| pieces_of_condition(when)).unwrap_or_default();
+    all.extend(block.entry.for_each().into_iter().flat_map(|list| pieces_of_condition(list)));
     if block.entry.is_template() {
         all.extend(pieces(block));
     }

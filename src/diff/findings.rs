@@ -1,39 +1,24 @@
 //! Gathering what each subject shows into a review, in which one edit stands once.
 
-use std::collections::BTreeSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
-
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use indexmap::IndexMap;
 
 use super::definition::Definition;
-use super::review::NotCompared;
-use super::sightings::{Sides, Sighting, Sightings};
+use super::groups::{Groups, Key, key_of};
+use super::labels::as_written;
+use super::review::{BesidesText, NotCompared};
+use super::sightings::{Sides, Sightings};
 use super::values::{Value, Values, differing};
 use super::written::{Evidence, entry_changes};
-use super::{
-    Built, Change, Differ, Edit, Kind, Presence, Reach, Review, SettingChange, Side, TokenRange,
-};
-use crate::compose::{Runtime, Tokenizer};
-use crate::diagnostic::Result;
+use super::{Built, Kind, Presence, Reach, Review, SettingChange};
+use crate::compose::Runtime;
 use crate::diagnostic::wording::counted;
 
-/// What makes two changes one edit: the texts as written, and the words that a value changed in them.
-type Key = (Kind, [Option<String>; 2], Vec<(String, String)>);
 type SettingKey = (String, Option<String>, Option<String>);
-
-struct Group {
-    /// The edit as it is written. It holds the reach and the tokens.
-    written: Edit,
-    /// The edit as the first variant shows it.
-    sample: Option<Edit>,
-    is_filled_differently: bool,
-    has_unseen_part: bool,
-}
 
 #[derive(Default)]
 pub(super) struct Findings {
-    groups: IndexMap<Key, Group>,
+    groups: Groups,
     settings: IndexMap<SettingKey, SettingChange>,
     /// By reason, the subjects.
     failures: IndexMap<String, Vec<String>>,
@@ -41,12 +26,10 @@ pub(super) struct Findings {
     met: HashSet<Key>,
     met_places: HashSet<(Kind, Vec<String>)>,
     met_settings: HashSet<SettingKey>,
-    /// By the hash of a text.
-    token_counts: HashMap<u64, i64>,
 }
 
 impl Findings {
-    /// Returns whether the subject differs in more than the text of its variants.
+    /// Returns how the subject differs besides the text of its variants.
     pub fn add(
         &mut self,
         subject: &Sides<'_>,
@@ -54,7 +37,7 @@ impl Findings {
         excluded: Option<&Sightings>,
         tokens: &[i64],
         runtime: &Runtime,
-    ) -> bool {
+    ) -> BesidesText {
         let sides = subject.definitions.map(Definition::sides);
         let mut written = entry_changes(&sides);
         if subject.presence != Presence::Both {
@@ -62,7 +45,7 @@ impl Findings {
             written
                 .retain(|one| one.latest().is_some_and(|side| !own.is_from_base[side.block.slot]));
         }
-        let mut reached = self.add_sightings(seen, &written, &sides, tokens);
+        let mut reached = self.groups.add_sightings(subject, seen, &written, &sides, tokens);
 
         let sightings = seen.all.values().chain(excluded.iter().flat_map(|more| more.all.values()));
         let exhausted = &excluded.unwrap_or(seen).exhausted;
@@ -70,9 +53,10 @@ impl Findings {
         let has_conditions = sides.iter().flatten().any(|side| side.block.entry.when().is_some());
         let mut edits: Vec<_> = written
             .iter()
-            .map(|one| (as_written(one), evidence.shows(one, has_conditions)))
+            .map(|one| (as_written(one, subject.definitions), evidence.shows(one, has_conditions)))
             .collect();
-        let mut differs = !seen.failures.is_empty();
+        let mut differs =
+            BesidesText { has_failure: !seen.failures.is_empty(), ..BesidesText::default() };
         if subject.presence == Presence::Both {
             edits.extend(evidence.data_changes(subject.definitions));
             for (change, is_shown) in evidence.setting_changes(subject.definitions, &sides, runtime)
@@ -81,7 +65,7 @@ impl Findings {
                 // A setting of the base is not a change of each source.
                 if !is_shown && (is_new || !subject.only_new) {
                     self.add_setting(change, subject.name);
-                    differs = true;
+                    differs.has_setting = true;
                 }
             }
         }
@@ -89,15 +73,19 @@ impl Findings {
             self.met.insert(key_of(&edit));
             self.met_places.insert((edit.kind, edit.places.clone()));
             if !is_shown {
-                let index = self.group(key_of(&edit), || edit);
-                self.groups[index].has_unseen_part |= reached.contains_key(&index);
+                let index = self.groups.index_of(key_of(&edit), || edit);
+                self.groups.at(index).has_unseen_part |= reached.contains_key(&index);
                 reached.entry(index).or_default();
-                differs = true;
+                differs.has_source_edit = true;
             }
         }
         for (index, variants) in reached {
             let variants = variants.map(|chosen| seen.name(&chosen)).unwrap_or_default();
-            self.groups[index].written.reach.push(Reach { subject: subject.name.into(), variants });
+            self.groups
+                .at(index)
+                .written
+                .reach
+                .push(Reach { subject: subject.name.into(), variants });
         }
         for (reason, chosen) in &seen.failures {
             let name = match seen.name(chosen) {
@@ -109,68 +97,19 @@ impl Findings {
         differs
     }
 
-    /// Returns the groups that were reached, each with its variants.
-    fn add_sightings(
-        &mut self,
-        seen: &Sightings,
-        written: &[Change<'_>],
-        sides: &[Vec<Side<'_>>; 2],
-        tokens: &[i64],
-    ) -> IndexMap<usize, Option<BTreeSet<usize>>> {
-        let by_slot = sides
-            .each_ref()
-            .map(|all| HashMap::from_iter(all.iter().map(|side| (side.block.slot, *side))));
-        let mut edits = HashMap::default();
-        for change in written.iter().filter(|change| change.kind != Kind::Moved) {
-            for (at, side) in [change.left, change.right].into_iter().enumerate() {
-                edits.extend(side.map(|side| ((at, side.block.slot), change)));
-            }
-        }
-        let mut reached: IndexMap<usize, Option<BTreeSet<usize>>> = IndexMap::new();
-        for (number, sighting) in seen.all.values().enumerate() {
-            let Sighting { edit: sample, slots, moved, .. } = sighting;
-            let [left, right] = [0, 1].map(|at| by_slot[at].get(&slots[at]?).copied());
-            let is_generated =
-                left.iter().chain(&right).any(|side| side.block.entry.fields.generated.is_some());
-            let cause = [1, 0].into_iter().find_map(|at| edits.get(&(at, slots[at]?)));
-            let (key, edit) = match cause {
-                _ if is_generated => (key_of(sample), sample.clone()),
-                Some(change) => (key_of(&as_written(change)), as_written(change)),
-                None => {
-                    let edit =
-                        as_written(&Change { kind: sample.kind, left, right, moved: *moved });
-                    let (kind, texts, _) = key_of(&edit);
-                    let both = sample.old.as_ref().zip(sample.new.as_ref());
-                    let words = both.map(|(old, new)| Differ::new().changed_words(old, new));
-                    // Where only a value changed, the template would show nothing.
-                    let edit = if both.is_some() { sample.clone() } else { edit };
-                    ((kind, texts, words.unwrap_or_default()), edit)
-                }
-            };
-            let index = self.group(key, || edit);
-            let group = &mut self.groups[index];
-            let first = group.sample.get_or_insert_with(|| sample.clone());
-            group.is_filled_differently |= first.old != sample.old || first.new != sample.new;
-            if let Some(tokens) = tokens.get(number) {
-                group.written.tokens = TokenRange::including(group.written.tokens, *tokens);
-            }
-            reached.entry(index).or_default().get_or_insert_default().extend(&sighting.variants);
-        }
-        reached
-    }
-
     /// Adds what differs in an overlay and has not come up in the base or a persona.
     pub fn add_overlay(&mut self, name: &str, definitions: [&Definition; 2], runtime: &Runtime) {
         let evidence = Evidence { sightings: Vec::new(), exhausted: &[] };
         let sides = definitions.map(Definition::sides);
         let data = evidence.data_changes(definitions).into_iter().map(|(edit, _)| edit);
-        for edit in entry_changes(&sides).iter().map(as_written).chain(data) {
+        for edit in entry_changes(&sides).iter().map(|one| as_written(one, definitions)).chain(data)
+        {
             if !self.met.contains(&key_of(&edit))
                 && (edit.places.is_empty()
                     || !self.met_places.contains(&(edit.kind, edit.places.clone())))
             {
-                let index = self.group(key_of(&edit), || edit);
-                self.groups[index].written.reach.push(everywhere_in(name));
+                let index = self.groups.index_of(key_of(&edit), || edit);
+                self.groups.at(index).written.reach.push(everywhere_in(name));
             }
         }
         for (change, is_shown) in evidence.setting_changes(definitions, &sides, runtime) {
@@ -199,9 +138,9 @@ impl Findings {
             // Two files with one text are still two changes.
             let (kind, texts, _) = key_of(&edit);
             let key = (kind, texts, vec![(edit.places.concat(), String::new())]);
-            let index = self.group(key, || edit.clone());
-            self.groups[index].sample = Some(edit);
-            self.groups[index].written.reach.push(everywhere_in(subject));
+            let index = self.groups.index_of(key, || edit.clone());
+            self.groups.at(index).sample = Some(edit);
+            self.groups.at(index).written.reach.push(everywhere_in(subject));
             differs = true;
         }
         differs
@@ -209,18 +148,6 @@ impl Findings {
 
     pub fn add_failure(&mut self, name: String, reason: String) {
         self.failures.entry(reason).or_default().push(name);
-    }
-
-    /// How many tokens each sighting adds.
-    pub fn count_tokens(&mut self, seen: &Sightings) -> Result<Vec<i64>> {
-        let mut count = |text: &Option<String>| -> Result<i64> {
-            let Some(text) = text else { return Ok(0) };
-            let (tokenizer, mut hasher) = (Tokenizer::load()?, DefaultHasher::new());
-            text.hash(&mut hasher);
-            let known = self.token_counts.entry(hasher.finish());
-            Ok(*known.or_insert_with(|| tokenizer.count(text) as i64))
-        };
-        seen.all.values().map(|one| Ok(count(&one.edit.new)? - count(&one.edit.old)?)).collect()
     }
 
     fn add_setting(&mut self, change: SettingChange, subject: &str) {
@@ -231,38 +158,8 @@ impl Findings {
             .push(everywhere_in(subject));
     }
 
-    fn group(&mut self, key: Key, written: impl FnOnce() -> Edit) -> usize {
-        let place = self.groups.entry(key);
-        let index = place.index();
-        place.or_insert_with(|| Group {
-            written: written(),
-            sample: None,
-            is_filled_differently: false,
-            has_unseen_part: false,
-        });
-        index
-    }
-
     pub fn finish(self, review: &mut Review) {
-        for ((.., words), group) in self.groups {
-            let Group { mut written, sample, is_filled_differently, has_unseen_part } = group;
-            let Some(sample) = sample else {
-                review.source_changes.push(written);
-                continue;
-            };
-            if has_unseen_part {
-                written.notes.push("shown in the source, as no variant shows all of it".to_owned());
-            } else if !is_filled_differently {
-                written = Edit { reach: written.reach, tokens: written.tokens, ..sample };
-            } else if words.is_empty() {
-                written
-                    .notes
-                    .push("shown as written, as the prompts that it reaches differ".into());
-            } else {
-                written.notes.push("shown in the first of the prompts that it reaches".to_owned());
-            }
-            review.changes.push(written);
-        }
+        self.groups.finish(review);
         review.setting_changes = self.settings.into_values().collect();
         for (reason, names) in self.failures {
             let name = match &names[..] {
@@ -274,18 +171,6 @@ impl Findings {
             review.not_compared.push(NotCompared { name, reason });
         }
     }
-}
-
-/// With the condition under which it counts.
-fn as_written(change: &Change<'_>) -> Edit {
-    let mut edit = Edit::of(change);
-    let when = change.latest().and_then(|side| side.block.entry.when());
-    edit.notes.extend(when.map(|when| format!("when {}", when.value)));
-    edit
-}
-
-fn key_of(edit: &Edit) -> Key {
-    (edit.kind, [edit.old.clone(), edit.new.clone()], Vec::new())
 }
 
 fn setting_key(change: &SettingChange) -> SettingKey {

@@ -59,6 +59,9 @@ impl Review {
     pub fn json(&self, mut subjects: Vec<Json>, is_of_one_overlay: bool) -> String {
         for (subject, row) in subjects.iter_mut().zip(&self.rows) {
             subject["equal"] = row.is_equal.into();
+            if let Some(old_name) = &row.renamed_from {
+                subject["renamed_from"] = json!(old_name);
+            }
         }
         let mut subjects = subjects.into_iter();
         let mut all = subjects.next().unwrap_or_default();

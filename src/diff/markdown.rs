@@ -2,10 +2,10 @@
 
 use std::fmt::Write;
 
-use super::Differ;
 use super::lines::write_marked;
 use super::markdown_text::{code, fenced};
-use super::review::{Edit, NotCompared, Presence, Reach, Review, Row, SettingChange};
+use super::review::{Edit, NotCompared, Reach, Review, Row, SettingChange};
+use super::{Differ, Presence};
 use crate::diagnostic::wording::{counted, grouped};
 use crate::output::{Look, Page, style};
 
@@ -40,9 +40,10 @@ impl Review {
 
         // Settings come first. They are short, and a dropped guard must not be what is left out.
         let differ = Differ::new();
-        let mut folds: Vec<Fold> = self.setting_changes.iter().map(Fold::of_setting).collect();
+        let mut folds: Vec<Fold> =
+            self.setting_changes.iter().map(|one| Fold::of_setting(self, one)).collect();
         for (edits, mark) in [(&self.changes, ""), (&self.source_changes, " in the source only")] {
-            folds.extend(edits.iter().map(|edit| Fold::of_edit(edit, mark, &differ)));
+            folds.extend(edits.iter().map(|edit| Fold::of_edit(self, edit, mark, &differ)));
         }
         let room = COMMENT_BYTES.saturating_sub(comment.len());
         let written =
@@ -71,7 +72,14 @@ fn table(rows: &[Row]) -> String {
 
 fn table_row(row: &Row) -> String {
     let change = match row.presence {
-        Presence::Added => "added".to_owned(),
+        Presence::Added => match &row.renamed_from {
+            Some(old_name) => format!("renamed from {}", code(old_name)),
+            None => "added".to_owned(),
+        },
+        Presence::Both if row.tokens.is_none() => {
+            let (name, size) = (code(&row.name), grouped(row.bytes.1));
+            return format!("| {name} | {} | {size} | – |\n", row.besides_text.shown());
+        }
         Presence::Deleted => "deleted".to_owned(),
         Presence::Repaired => "repaired: it had errors".to_owned(),
         Presence::Both if row.variants.is_empty() => "changed".to_owned(),
@@ -94,11 +102,15 @@ fn not_compared(all: &[NotCompared]) -> String {
     format!("These could not be compared, and may differ:\n\n{kept}\n")
 }
 
-fn reach(reach: &[Reach]) -> String {
+fn reach(review: &Review, reach: &[Reach]) -> String {
     let mut names = Vec::new();
     for (variants, subjects) in Reach::by_variants(reach) {
         let only =
             if variants.is_empty() { String::new() } else { format!(" for {}", code(variants)) };
+        if let Some(everyone) = review.name_everyone(&subjects) {
+            names.push(format!("{everyone}{only}; "));
+            continue;
+        }
         for (index, subject) in subjects.iter().enumerate() {
             let end =
                 if index + 1 == subjects.len() { format!("{only}; ") } else { ", ".to_owned() };
@@ -137,7 +149,7 @@ fn fit(folds: &[Fold], room: usize) -> Vec<String> {
 }
 
 impl Fold {
-    fn of_edit(edit: &Edit, mark: &str, differ: &Differ) -> Self {
+    fn of_edit(review: &Review, edit: &Edit, mark: &str, differ: &Differ) -> Self {
         let places: Vec<String> = edit.places.iter().map(|place| code(place)).collect();
         let mut summary = format!("{}{mark}: {}", edit.kind.name(), code(&edit.name));
         if !places.is_empty() {
@@ -148,15 +160,15 @@ impl Fold {
         }
         let notes: String = edit.notes.iter().map(|note| code(note) + "\n\n").collect();
         let lines = signed_lines(edit.old.as_deref(), edit.new.as_deref(), differ);
-        Fold { summary, about: reach(&edit.reach) + &notes, lines }
+        Fold { summary, about: reach(review, &edit.reach) + &notes, lines }
     }
 
-    fn of_setting(setting: &SettingChange) -> Self {
+    fn of_setting(review: &Review, setting: &SettingChange) -> Self {
         let [old, new] =
             [&setting.old, &setting.new].map(|it| it.as_deref().unwrap_or("(not set)"));
         Fold {
             summary: format!("setting: {} at {}", code(&setting.name), code(&setting.place)),
-            about: reach(&setting.reach),
+            about: reach(review, &setting.reach),
             lines: signed_lines(Some(old), Some(new), &Differ::new()),
         }
     }

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::{Change, Kind};
+use super::{Change, Kind, Presence, Subject};
 use crate::diagnostic::wording::{counted, grouped};
 
 #[derive(Default)]
@@ -80,6 +80,17 @@ pub struct Row {
     pub variants: String,
     /// Over the variants whose text differs. `None` if there are none.
     pub tokens: Option<TokenRange>,
+    pub besides_text: BesidesText,
+    /// For an added persona, the deleted one that it is compared with.
+    pub renamed_from: Option<String>,
+}
+
+/// The ways in which a row can differ though no text of a variant does.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct BesidesText {
+    pub has_setting: bool,
+    pub has_source_edit: bool,
+    pub has_failure: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -97,15 +108,6 @@ pub enum Role {
 const COUNTED: [(Role, &str); 3] =
     [(Role::Persona, "persona"), (Role::Source, "source"), (Role::File, "built file")];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Presence {
-    Both,
-    Added,
-    Deleted,
-    /// It was there before, but had errors.
-    Repaired,
-}
-
 impl Review {
     pub fn is_equal(&self) -> bool {
         self.rows.iter().all(|row| row.is_equal)
@@ -115,6 +117,19 @@ impl Review {
 
     pub fn count(&self, role: Role) -> usize {
         self.rows.iter().filter(|row| row.role == role).count()
+    }
+
+    /// `all 6 personas` or `base and all 6 personas`, if `names` are just those.
+    pub(super) fn name_everyone(&self, names: &[&str]) -> Option<String> {
+        let personas = self.rows.iter().filter(|row| row.role == Role::Persona);
+        let personas = Vec::from_iter(personas.map(|row| row.name.as_str()));
+        let (base, rest) = match names {
+            ["base", rest @ ..] => ("base and ", rest),
+            _ => ("", names),
+        };
+        // Two names are as short as their count, and say more.
+        (rest.len() > 2 && rest == personas)
+            .then(|| format!("{base}all {}", counted(rest.len(), "persona")))
     }
 
     /// `1 added, 2 changed, 1 setting; 4 of 5 personas affected`.
@@ -141,6 +156,36 @@ impl Review {
             totals += &format!("{joint}{} affected", shares.join(", "));
         }
         totals
+    }
+}
+
+impl Row {
+    /// With only what the subject's own two prompts tell.
+    pub fn of(subject: &Subject, role: Role) -> Self {
+        Row {
+            name: subject.name.clone(),
+            role,
+            presence: subject.presence,
+            is_equal: false,
+            bytes: (subject.left.text().len(), subject.right.text().len()),
+            shared_prefix_bytes: subject.compare().shared_prefix_bytes(),
+            variants: String::new(),
+            tokens: None,
+            besides_text: BesidesText::default(),
+            renamed_from: None,
+        }
+    }
+}
+
+impl BesidesText {
+    pub fn shown(self) -> &'static str {
+        match (self.has_failure, self.has_setting, self.has_source_edit) {
+            (true, ..) => "not compared in every variant",
+            (_, true, true) => "a setting and the source changed",
+            (_, true, false) => "same text; a setting changed",
+            (_, false, true) => "changed in the source only",
+            (_, false, false) => "the same text in each variant compared",
+        }
     }
 }
 

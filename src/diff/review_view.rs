@@ -1,13 +1,18 @@
 //! A review, for people.
 
+use anstyle::Style;
+use indexmap::IndexMap;
+
 use super::review::{Role, Row};
 use super::view::{write_heading, write_texts};
-use super::{Differ, Presence, Reach, Review, ViewOptions};
+use super::{Differ, Presence, Reach, Review, TokenRange, ViewOptions};
 use crate::diagnostic::wording::{counted, grouped};
 use crate::output::{Page, style, width_of};
 
 /// A longer reach is given as a count and its first names.
 const NAMES_SHOWN: usize = 8;
+/// More rows than this that changed alike are summed up in one line.
+const ROWS_SHOWN: usize = 3;
 
 impl Review {
     pub fn view(&self, options: ViewOptions) -> String {
@@ -53,18 +58,55 @@ impl Review {
 
     fn write_reach(&self, page: &mut Page, reach: &[Reach]) {
         for (variants, names) in Reach::by_variants(reach) {
-            let mut words = vec![(style::FAINT, "reaches:")];
-            let is_persona = |name: &&&str| **name != "base";
-            let count = counted(names.iter().filter(is_persona).count(), self.noun_for(&names));
-            if names.len() > NAMES_SHOWN {
-                words.extend([(style::PLAIN, count.as_str()), (style::FAINT, "-")]);
+            // The variants come first, as after the names they would seem to be the last one's.
+            let in_brackets = format!("({variants}):");
+            let mut words = match variants.is_empty() {
+                true => vec![(style::FAINT, "reaches:")],
+                false => vec![(style::FAINT, "reaches"), (style::CHANGED, in_brackets.as_str())],
+            };
+            let (everyone, count) = (self.name_everyone(&names), self.count_of(&names));
+            if let Some(everyone) = &everyone {
+                words.push((style::ACCENT, everyone));
+            } else {
+                if names.len() > NAMES_SHOWN {
+                    words.extend([(style::PLAIN, count.as_str()), (style::FAINT, "-")]);
+                }
+                words.extend(names.iter().take(NAMES_SHOWN).map(|name| (style::ACCENT, *name)));
+                words.extend((names.len() > NAMES_SHOWN).then_some((style::FAINT, "…")));
             }
-            words.extend(names.iter().take(NAMES_SHOWN).map(|name| (style::ACCENT, *name)));
-            words.extend((names.len() > NAMES_SHOWN).then_some((style::FAINT, "…")));
-            let in_brackets = format!("({variants})");
-            words.extend((!variants.is_empty()).then_some((style::CHANGED, in_brackets.as_str())));
             page.wrapped(2, words);
         }
+    }
+
+    fn count_of(&self, names: &[&str]) -> String {
+        counted(names.iter().filter(|name| **name != "base").count(), self.noun_for(names))
+    }
+
+    /// The name, look and words of each line above the totals. Many rows that are alike share one.
+    fn footer(&self) -> Vec<(String, Style, String)> {
+        let mut groups: IndexMap<_, Vec<&Row>> = IndexMap::new();
+        for row in self.rows.iter().filter(|row| !row.is_equal) {
+            let alone = (row.presence != Presence::Both).then_some(&row.name);
+            let is_built = matches!(row.role, Role::Source | Role::File);
+            let change = (&row.variants, row.tokens.is_some(), row.besides_text);
+            groups.entry((alone, is_built, change)).or_default().push(row);
+        }
+        let mut lines = Vec::new();
+        for rows in groups.values() {
+            if rows.len() <= ROWS_SHOWN {
+                for row in rows {
+                    let (look, words) = sizes_of(row);
+                    lines.push((row.name.clone(), look, words));
+                }
+                continue;
+            }
+            let names = Vec::from_iter(rows.iter().map(|row| row.name.as_str()));
+            let base = if names[0] == "base" { "base and " } else { "" };
+            let name = self.name_everyone(&names);
+            let name = name.unwrap_or_else(|| format!("{base}{}", self.count_of(&names)));
+            lines.push((name, style::FAINT, sizes_of_all(rows)));
+        }
+        lines
     }
 
     fn noun_for(&self, names: &[&str]) -> &'static str {
@@ -91,24 +133,40 @@ impl Review {
             page.plain("No difference in ").name(style::PLAIN, &what).plain(".").end_line();
             return;
         }
-        let differing = || self.rows.iter().filter(|row| !row.is_equal);
-        let width = differing().map(|row| width_of(&row.name)).max().unwrap_or(0);
-        for row in differing() {
-            page.name(style::PLAIN, &row.name).plain(&" ".repeat(2 + width - width_of(&row.name)));
-            write_sizes(page, row);
+        let footer = self.footer();
+        let width = footer.iter().map(|(name, ..)| width_of(name)).max().unwrap_or(0);
+        for (name, look, words) in &footer {
+            page.name(style::PLAIN, name).plain(&" ".repeat(2 + width - width_of(name)));
+            page.name(*look, words).end_line();
         }
         page.line(style::STRONG, &self.totals());
     }
 }
 
-fn write_sizes(page: &mut Page, row: &Row) {
+/// For rows that changed in the same variants and the same ways.
+fn sizes_of_all(rows: &[&Row]) -> String {
+    let ends = rows.iter().filter_map(|row| row.tokens).flat_map(|one| [one.least, one.most]);
+    let Some(tokens) = ends.fold(None, TokenRange::including) else {
+        return rows[0].besides_text.shown().to_owned();
+    };
+    if !rows[0].variants.is_empty() {
+        return format!("{} ({})", tokens.shown(), rows[0].variants);
+    }
+    let shared = rows.iter().map(|row| row.shared_prefix_bytes).min().unwrap_or(0);
+    format!("{}; at least the first {} bytes are shared", tokens.shown(), grouped(shared))
+}
+
+fn sizes_of(row: &Row) -> (Style, String) {
     let [before, after, shared] = [row.bytes.0, row.bytes.1, row.shared_prefix_bytes].map(grouped);
     let is_same = row.bytes == (row.shared_prefix_bytes, row.shared_prefix_bytes);
-    let (look, words) = match (row.presence, row.tokens) {
+    if let Some(old_name) = &row.renamed_from {
+        return (style::CHANGED, format!("renamed from {old_name}, {after} bytes"));
+    }
+    match (row.presence, row.tokens) {
         (Presence::Added, _) => (style::ADDED, format!("added, {after} bytes")),
         (Presence::Deleted, _) => (style::REMOVED, format!("deleted, was {before} bytes")),
         (Presence::Repaired, _) => (style::ADDED, format!("had errors, now {after} bytes")),
-        (Presence::Both, None) => (style::FAINT, "the same text in each variant compared".into()),
+        (Presence::Both, None) => (style::FAINT, row.besides_text.shown().into()),
         (Presence::Both, Some(tokens)) if is_same && row.variants.is_empty() => {
             (style::FAINT, tokens.shown())
         }
@@ -118,6 +176,5 @@ fn write_sizes(page: &mut Page, row: &Row) {
         (Presence::Both, Some(_)) => {
             (style::FAINT, format!("{before} → {after} bytes; the first {shared} are shared"))
         }
-    };
-    page.name(look, &words).end_line();
+    }
 }

@@ -1,26 +1,30 @@
 //! Reviewing a revision, one subject at a time. No prompt is kept once it has been compared.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 
 use super::definition::Definition;
 use super::findings::Findings;
-use super::review::{Role, Row};
-use super::sightings::{Sides, Sightings};
-use super::{Built, Presence, Review, RevisionPair, Subject, TokenRange};
+use super::renames::renames;
+use super::review::{BesidesText, Role, Row};
+use super::sightings::{Earlier, Sides, Sightings};
+use super::token_counts::TokenCounts;
+use super::{Built, Presence, Review, RevisionPair, Subject, TokenRange, other_overlays};
+use crate::compose::Prompt;
 use crate::diagnostic::{Diagnostics, Result};
-use crate::load::{Listing, Overlay};
+use crate::load::Overlay;
 use crate::request::Request;
 use crate::text::Text;
 use crate::variants;
-use crate::workspace::Workspace;
 
 pub struct Reviewer<'a> {
     pair: &'a RevisionPair<'a>,
-    counts_tokens: bool,
+    /// `None` if tokens are not counted.
+    token_counts: Option<TokenCounts>,
+    /// By its new name, the old name of each persona. Found when one first comes or goes.
+    renames: Option<HashMap<String, String>>,
     findings: Findings,
     rows: Vec<Row>,
     /// Every file that a subject reads, at either time.
@@ -34,7 +38,8 @@ pub struct Reviewer<'a> {
 impl<'a> Reviewer<'a> {
     pub fn new(pair: &'a RevisionPair<'a>, counts_tokens: bool) -> Self {
         let (findings, rows, reached, warnings, examples) = Default::default();
-        Reviewer { pair, counts_tokens, findings, rows, reached, warnings, examples }
+        let token_counts = counts_tokens.then(TokenCounts::default);
+        Reviewer { pair, token_counts, renames: None, findings, rows, reached, warnings, examples }
     }
 
     /// Returns the subject's prompts when no variant is chosen. `on_variant` is given each pair
@@ -48,8 +53,39 @@ impl<'a> Reviewer<'a> {
         let role =
             if matches!(overlay, Some(Overlay::Name(_))) { Role::Persona } else { Role::Other };
         let request = self.pair.request.with(overlay.clone());
-        let subject = self.pair.subject(name, overlay)?;
-        self.compare(&subject, role, &request, [&[], &[]], on_variant)?;
+        let pair = self.pair;
+        let mut subject = pair.subject(name, overlay.clone())?;
+        let (mut old_name, mut is_old_name) = (None, false);
+        if role == Role::Persona && subject.presence != Presence::Both {
+            let renames = self.renames.get_or_insert_with(|| renames(pair));
+            old_name = renames.get(name).cloned();
+            is_old_name = renames.values().any(|old| old == name);
+        }
+        if is_old_name {
+            // Its changes are shown under its new name.
+            self.rows.push(Row::of(&subject, role));
+            return Ok(subject);
+        }
+        // An empty layer keeps out the default that stands in when no overlay is named.
+        let (earlier, workspace, before) = match &old_name {
+            Some(old) => (Earlier::Renamed(old), &pair.then, [Overlay::Name(old.clone())]),
+            None => (Earlier::Base, &pair.now, [Overlay::Typed("{}".to_owned())]),
+        };
+        if subject.presence == Presence::Added
+            && let Ok(left) = workspace.compile(&pair.request.with(before.clone())).into_result()
+        {
+            let row = Row::of(&subject, role);
+            let both = Subject { presence: Presence::Both, left, ..subject };
+            let overlays = [&before[..], overlay.as_slice()];
+            let compared =
+                self.compare(&both, role, earlier, &pair.request, overlays, on_variant)?;
+            self.rows.push(Row { tokens: compared.tokens, renamed_from: old_name, ..row });
+            subject = Subject { presence: Presence::Added, left: Prompt::default(), ..both };
+        } else {
+            let row =
+                self.compare(&subject, role, Earlier::Itself, &request, [&[], &[]], on_variant)?;
+            self.rows.push(row);
+        }
         Ok(subject)
     }
 
@@ -82,7 +118,8 @@ impl<'a> Reviewer<'a> {
         let request = &self.pair.request;
         let [old, new] = overlays.map(|overlays| laid_over(request, overlays, role));
         let subject = self.pair.compile(&built.name, presence, [&old, &new], true)?;
-        self.compare(&subject, role, request, overlays, on_variant)?;
+        let row = self.compare(&subject, role, Earlier::Itself, request, overlays, on_variant)?;
+        self.rows.push(row);
         self.add_metadata(built);
         Ok(subject)
     }
@@ -101,7 +138,9 @@ impl<'a> Reviewer<'a> {
     /// It counts towards the last row.
     fn add_metadata(&mut self, built: &Built) {
         if let Some(row) = self.rows.last_mut() {
-            row.is_equal &= !self.findings.add_metadata(built, &row.name);
+            let differs = self.findings.add_metadata(built, &row.name);
+            row.is_equal &= !differs;
+            row.besides_text.has_setting |= differs && built.attachment_changes().is_empty();
         }
     }
 
@@ -109,21 +148,23 @@ impl<'a> Reviewer<'a> {
         &mut self,
         subject: &Subject,
         role: Role,
+        earlier: Earlier<'_>,
         request: &Request,
         overlays: [&[Overlay]; 2],
         on_variant: impl FnMut(&Subject),
-    ) -> Result<(), Diagnostics> {
+    ) -> Result<Row, Diagnostics> {
         let RevisionPair { then, now, .. } = self.pair;
+        let then = if earlier == Earlier::Base { now } else { then };
         let (name, presence) = (subject.name.as_str(), subject.presence);
-        let [earlier, later] = overlays.map(|overlays| laid_over(request, overlays, role));
+        let [before, after] = overlays.map(|overlays| laid_over(request, overlays, role));
         let old = match presence {
-            Presence::Both => Definition::of(then, &earlier)?,
-            Presence::Deleted => Definition::of(then, &earlier).unwrap_or_default(),
+            Presence::Both => Definition::of(then, &before)?,
+            Presence::Deleted => Definition::of(then, &before).unwrap_or_default(),
             Presence::Added | Presence::Repaired => Definition::default(),
         };
         let new = match presence {
             Presence::Deleted => Definition::default(),
-            _ => Definition::of(now, &later)?,
+            _ => Definition::of(now, &after)?,
         };
         self.reached
             .extend(old.files.iter().chain(&new.files).filter_map(|file| file.path.clone()));
@@ -131,22 +172,23 @@ impl<'a> Reviewer<'a> {
 
         let (mut seen, mut warnings) = (Sightings::default(), subject.right.warnings.clone());
         seen.note(subject, None);
-        let (mut differs, mut tokens) = (presence != Presence::Both, Vec::new());
+        let (mut besides_text, mut tokens) = (BesidesText::default(), Vec::new());
         if !seen.differing.is_empty() || !old.has_same_files_as(&new) {
             let sides = Sides {
                 name,
                 presence,
+                earlier,
                 workspaces: [then, now],
                 definitions: [&old, &new],
                 overlays,
                 only_new: role == Role::Source,
             };
             seen.try_variants(&sides, request, &mut warnings, on_variant);
-            if self.counts_tokens {
-                tokens = self.findings.count_tokens(&seen)?;
+            if let Some(counts) = &mut self.token_counts {
+                tokens = counts.of(&seen)?;
             }
             let excluded = try_excluded(&sides, request);
-            differs |=
+            besides_text =
                 self.findings.add(&sides, &seen, excluded.as_ref(), &tokens, &request.runtime);
         }
         if presence != Presence::Deleted {
@@ -158,58 +200,20 @@ impl<'a> Reviewer<'a> {
             .differing
             .iter()
             .map(|(_, changes)| changes.iter().filter_map(|index| tokens.get(*index)).sum::<i64>());
-        self.rows.push(Row {
-            name: name.to_owned(),
-            role,
-            presence,
-            is_equal: !differs && seen.differing.is_empty(),
-            bytes: (subject.left.text().len(), subject.right.text().len()),
-            shared_prefix_bytes: subject.compare().shared_prefix_bytes(),
+        Ok(Row {
+            is_equal: presence == Presence::Both
+                && besides_text == BesidesText::default()
+                && seen.differing.is_empty(),
+            besides_text,
             variants: if seen.differing.is_empty() { String::new() } else { seen.name(&chosen) },
-            tokens: sums.fold(None, TokenRange::including).filter(|_| self.counts_tokens),
-        });
-        Ok(())
+            tokens: sums.fold(None, TokenRange::including).filter(|_| self.token_counts.is_some()),
+            ..Row::of(subject, role)
+        })
     }
 
     /// Compares, as written, the other overlays that `list` shows. Call it after the last subject.
     pub fn add_other_overlays(&mut self) -> Result<()> {
-        let RevisionPair { then, now, request, .. } = self.pair;
-        let (mut names, mut reached) = ([BTreeSet::new(), BTreeSet::new()], HashSet::default());
-        for (side, workspace) in [then, now].into_iter().enumerate() {
-            for listed in workspace.catalog(Listing::Everything)? {
-                if listed.path().is_some_and(|path| self.reached.contains(path)) {
-                    reached.insert(listed.name.clone());
-                }
-                names[side].extend((!listed.is_persona).then_some(listed.name));
-            }
-        }
-        for name in names[0].union(&names[1]) {
-            let is_at = names.each_ref().map(|side| side.contains(name));
-            // A persona has shown its text already, or the file only has a new name.
-            if is_at != [true, true] && reached.contains(name) {
-                continue;
-            }
-            let overlay = Overlay::Name(name.clone());
-            let define = |workspace, is_there: bool| {
-                Definition::of(workspace, &request.with(is_there.then(|| overlay.clone())))
-            };
-            let (words, errors) = match (define(then, is_at[0]), define(now, is_at[1])) {
-                (Ok(old), Ok(new)) => {
-                    if !old.has_same_files_as(&new) {
-                        self.findings.add_overlay(name, [&old, &new], &request.runtime);
-                    }
-                    continue;
-                }
-                (_, Err(errors)) => ("has an error now", errors),
-                (Err(errors), _) => ("had an error at the revision", errors),
-            };
-            // One that fits only on a persona, or is only included, fails here at both times.
-            if !reached.contains(name) && texts_of(then, &overlay) != texts_of(now, &overlay) {
-                let reason = format!("{words}: {}", errors.first_error().message);
-                self.findings.add_failure(name.clone(), reason);
-            }
-        }
-        Ok(())
+        other_overlays::compare(self.pair, &self.reached, &mut self.findings)
     }
 
     pub fn finish(mut self) -> Review {
@@ -240,12 +244,4 @@ fn try_excluded(sides: &Sides<'_>, request: &Request) -> Option<Sightings> {
         all.try_variants(sides, &wide, &mut Diagnostics::default(), |_| {});
         all
     })
-}
-
-/// The texts of the files that an overlay reads on its own.
-fn texts_of(workspace: &Workspace, overlay: &Overlay) -> Vec<Text> {
-    let mut request = Request::new().with([overlay.clone()]);
-    request.selection.no_base = true;
-    let steps = workspace.outline(&request).steps;
-    steps.iter().map(|step| step.layer.source.text.clone()).collect()
 }

@@ -36,16 +36,27 @@ pub(super) struct Sightings {
     pub variants: Vec<Variant>,
     /// For each pair of prompts that differ: its variant, and its changes as indices into `all`.
     pub differing: Vec<(Option<usize>, Vec<usize>)>,
-    /// By reason, the variants that have a prompt on one side only.
+    /// By reason, the variants that have an error on either side.
     pub failures: IndexMap<String, BTreeSet<usize>>,
     /// The inputs of which every combination was compared.
     pub exhausted: Vec<String>,
+}
+
+/// What stands on a subject's left side.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Earlier<'a> {
+    Itself,
+    /// The base as it is now, for a new persona.
+    Base,
+    /// The persona that had this name at the revision.
+    Renamed(&'a str),
 }
 
 /// The two sides of a subject: the revision, then the working tree.
 pub(super) struct Sides<'a> {
     pub name: &'a str,
     pub presence: Presence,
+    pub earlier: Earlier<'a>,
     pub workspaces: [&'a Workspace; 2],
     pub definitions: [&'a Definition; 2],
     /// What each side lays over the request, where the two may differ.
@@ -57,6 +68,13 @@ pub(super) struct Sides<'a> {
 impl Sightings {
     /// Returns whether the pair shows a change that none did before it.
     pub fn note(&mut self, subject: &Subject, variant: Option<usize>) -> bool {
+        if let Some(indices) = self.known_edits(subject) {
+            for index in &indices {
+                self.all[*index].variants.extend(variant);
+            }
+            self.differing.extend((!indices.is_empty()).then_some((variant, indices)));
+            return false;
+        }
         let (known, mut indices) = (self.all.len(), Vec::new());
         let comparison = subject.compare();
         let prompt =
@@ -87,6 +105,29 @@ impl Sightings {
         self.all.len() > known
     }
 
+    /// The pair's changes, if they are all edits in place that came up before. Most variants show
+    /// only those, and pairing their entries again would be the larger part of comparing them.
+    fn known_edits(&self, subject: &Subject) -> Option<Vec<usize>> {
+        let Subject { left, right, .. } = subject;
+        if left.blocks.len() != right.blocks.len() {
+            return None;
+        }
+        let mut indices = Vec::new();
+        for (old, new) in left.blocks.iter().zip(&right.blocks) {
+            let texts = [left.text_of(old), right.text_of(new)];
+            if old.separator != new.separator || old.entry.id() != new.entry.id() {
+                return None;
+            }
+            if texts[0] != texts[1] {
+                let texts = texts.map(|text| Some(text.to_owned()));
+                let identity = (Kind::Changed, [Some(old.slot), Some(new.slot)], texts);
+                let (index, _, sighting) = self.all.get_full(&identity)?;
+                indices.push((!sighting.moved).then_some(index)?);
+            }
+        }
+        (indices.is_empty() == (left.text() == right.text())).then_some(indices)
+    }
+
     /// Tries what `check` tries. `on_new` is given each pair that shows something new.
     pub fn try_variants(
         &mut self,
@@ -113,34 +154,37 @@ impl Sightings {
                     if !is_there {
                         return Ok(Prompt::default());
                     }
-                    let mut request = request.clone();
-                    request.runtime.mode = mode;
-                    request.runtime.vars.splice(0..0, variant.flags.iter().cloned());
                     let with = |overlays: &[Overlay]| {
-                        let request = request.with(overlays.iter().chain(&last[side]).cloned());
+                        let mut request = request.with(overlays.iter().chain(&last[side]).cloned());
+                        request.runtime.mode = mode;
+                        request.runtime.vars.splice(0..0, variant.flags.iter().cloned());
                         sides.workspaces[side].compile(&request).into_result()
                     };
                     let whole = with(sides.overlays[side])?;
                     if sides.only_new { Ok(whole.only_new(&with(&[])?)?) } else { Ok(whole) }
                 };
                 let was_there = matches!(sides.presence, Presence::Both | Presence::Deleted);
-                let pair = (compile(0, was_there), compile(1, sides.presence != Presence::Deleted));
+                let left = match compile(0, was_there) {
+                    // The base alone need not have every variant that a new persona has.
+                    Err(_) if sides.earlier == Earlier::Base => Ok(Prompt::default()),
+                    left => left,
+                };
+                let pair = (left, compile(1, sides.presence != Presence::Deleted));
                 let (words, errors) = match pair {
                     (Ok(left), Ok(right)) => {
                         let name = format!("{} {}", sides.name, variant.shown);
-                        let subject = Subject { name, presence: sides.presence, left, right };
+                        let mut subject = Subject { name, presence: sides.presence, left, right };
                         if self.note(&subject, Some(number)) {
+                            // A patch shows the whole of a persona that has a new name.
+                            if sides.earlier != Earlier::Itself {
+                                subject.left = Prompt::default();
+                            }
                             on_new(&subject);
                         }
                         continue;
                     }
-                    // Neither side has such a prompt, so there is none to differ.
-                    (Err(_), Err(_)) => {
-                        is_complete = false;
-                        continue;
-                    }
                     (Err(errors), Ok(_)) => ("had an error at the revision", errors),
-                    (Ok(_), Err(errors)) => ("has an error now", errors),
+                    (_, Err(errors)) => ("has an error now", errors),
                 };
                 is_complete = false;
                 let reason = format!("{words}: {}", errors.first_error().message);

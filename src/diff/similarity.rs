@@ -28,13 +28,8 @@ impl<'s, 'a> Words<'s, 'a> {
     }
 
     fn of(&self, index: usize) -> &[u32] {
-        self.sorted[index].get_or_init(|| {
-            let words = self.sides[index].block.content.split_ascii_whitespace();
-            let mut hashes: Vec<u32> =
-                words.map(|word| FixedState::default().hash_one(word) as u32).collect();
-            hashes.sort_unstable();
-            hashes
-        })
+        self.sorted[index]
+            .get_or_init(|| hashed(self.sides[index].block.content.split_ascii_whitespace()))
     }
 }
 
@@ -60,8 +55,15 @@ impl<'s, 'a> Likeness<'s, 'a> {
     }
 }
 
+pub(super) fn hashed<'a>(words: impl Iterator<Item = &'a str>) -> Vec<u32> {
+    let mut hashes: Vec<u32> =
+        words.map(|word| FixedState::default().hash_one(word) as u32).collect();
+    hashes.sort_unstable();
+    hashes
+}
+
 /// Dice's coefficient of two sorted lists. It stops early once it cannot pass `least`.
-fn share(left: &[u32], right: &[u32], least: f32) -> f32 {
+pub(super) fn share(left: &[u32], right: &[u32], least: f32) -> f32 {
     let half = (left.len() + right.len()).max(1) as f32 / 2.0;
     let needed = (least * half) as usize;
     let (mut old, mut new, mut shared) = (0, 0, 0);

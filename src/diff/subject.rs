@@ -1,6 +1,6 @@
 //! One prompt on both sides.
 
-use super::{Comparison, Presence};
+use super::Comparison;
 use crate::compose::Prompt;
 
 /// A persona, or the base alone. Where it did not exist, its prompt is empty.
@@ -9,6 +9,15 @@ pub struct Subject {
     pub presence: Presence,
     pub left: Prompt,
     pub right: Prompt,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Presence {
+    Both,
+    Added,
+    Deleted,
+    /// It was there before, but had errors.
+    Repaired,
 }
 
 impl Subject {

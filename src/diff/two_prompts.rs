@@ -1,7 +1,7 @@
 //! Two prompts of one time, in the form of a review.
 
-use super::review::{Edit, Presence, Review, Role, Row, TokenRange};
-use super::{Change, Comparison};
+use super::review::{Edit, Review, Role, Row, TokenRange};
+use super::{Change, Comparison, Presence};
 use crate::compose::Tokenizer;
 
 impl Comparison<'_> {
@@ -13,6 +13,8 @@ impl Comparison<'_> {
             presence: Presence::Both,
             is_equal: self.is_equal(),
             bytes: (left.len(), right.len()),
+            besides_text: Default::default(),
+            renamed_from: None,
             shared_prefix_bytes: self.shared_prefix_bytes(),
             variants: String::new(),
             tokens: tokens_added(left, right, tokenizer),

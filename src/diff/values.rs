@@ -1,6 +1,6 @@
 //! What a subject states besides its entries' text, each as a name and a value.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use serde_json::{Value as Json, json};
@@ -43,9 +43,17 @@ fn put(values: &mut Values, name: String, json: Json, origin: Option<&Origin>, r
 }
 
 /// The guards on a subject's prompts.
-pub(super) fn settings_of(settings: &Settings, runtime: &Runtime) -> Values {
+pub(super) fn settings_of(
+    settings: &Settings,
+    allowed: &[Located<Text>],
+    runtime: &Runtime,
+) -> Values {
     let mut values = Values::new();
     let mut set = |name, json, origin: &Origin| put(&mut values, name, json, Some(origin), &[]);
+    if let Some(first) = allowed.first() {
+        let codes = BTreeSet::from_iter(allowed.iter().map(|code| code.as_str()));
+        set("check.allow".to_owned(), json!(codes), &first.origin);
+    }
     if let Some(budget) = &settings.token_budget {
         set("token_budget".to_owned(), json!(budget.value), &budget.origin);
     }
@@ -75,6 +83,8 @@ pub(super) fn settings_of(settings: &Settings, runtime: &Runtime) -> Values {
         set(format!("inputs.{name}.type"), json!(kind), &input.origin);
         set(format!("inputs.{name}.choices"), json!(choices), &input.origin);
         set(format!("inputs.{name}.default"), json!(default.map(Node::to_json)), &input.origin);
+        let per_request = input.per_request.filter(|is_on| *is_on);
+        set(format!("inputs.{name}.per_request"), json!(per_request), &input.origin);
         let file = input.file.as_ref().map(|path| path.as_str());
         set(format!("inputs.{name}.file"), json!(file), &input.origin);
     }
@@ -113,6 +123,8 @@ pub(super) fn settings_of_entry(block: &Block) -> Values {
         ("assert_before", asserted(true)),
         ("assert_after", asserted(false)),
         ("cache", cache),
+        ("drop_order", json!(fields.drop_order)),
+        ("for_each", json!(entry.for_each().map(|list| list.trim()))),
         ("when", json!(entry.when().map(|when| when.as_str()))),
         ("template", flag(entry.is_template() && block.content.contains('{'))),
         // It decides whether a value that holds markup is shielded.

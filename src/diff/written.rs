@@ -135,7 +135,7 @@ impl Evidence<'_> {
                 all.push((SettingChange { name, place, old, new, reach: Vec::new() }, is_shown));
             }
         };
-        add("", definitions.map(|side| settings_of(&side.settings, runtime)));
+        add("", definitions.map(|side| settings_of(&side.settings, &side.allowed, runtime)));
         for (new, old) in right.iter().zip(pairing::pair(left, right).left_of) {
             if let Some(old) = old.map(|index| left[index].block)
                 && (old.entry.fields != new.block.entry.fields || old.content != new.block.content)

@@ -43,6 +43,7 @@ mod properties;
 mod protection;
 mod replay;
 mod review;
+mod review_personas;
 mod review_property;
 mod revisions;
 mod runtime;

@@ -171,7 +171,7 @@ fn one_edit_is_shown_once_however_it_is_filled_in() {
         }
         project.commit();
         edit(&project, "promptc.toml", old, new);
-        let run = review(&project).shows(&["reaches: 12 personas", "1 changed; 12 of 12"]);
+        let run = review(&project).shows(&["all 12 personas", "1 changed; 12 of 12"]);
         assert_eq!(run.stdout.matches(shown).count(), 1, "{run}");
     }
 }
