@@ -6,6 +6,9 @@ use crate::config::front_matter::{FrontMatter, is_fence, split_key};
 use crate::config::{Value, syntax};
 use crate::origin::Source;
 
+/// Each costs a parse of the header.
+const COMMENTS_SOUGHT: usize = 200;
+
 #[derive(Clone, Debug, Default)]
 pub struct Header {
     pub keys: Map<String, Json>,
@@ -29,7 +32,8 @@ impl Header {
         match is_yaml(text).then(|| keys_of(text)) {
             Some(keys) => {
                 let comments = text.lines().filter(|line| is_comment(line));
-                Header { keys, comments: comments.map(String::from).collect() }
+                let comments = comments.map(String::from).chain(inner_comments(text)).collect();
+                Header { keys, comments }
             }
             None => Header::key_by_key(text, loose_value),
         }
@@ -62,6 +66,9 @@ impl Header {
                 continue;
             };
             let value = read(&part, rest);
+            let is_dropped =
+                |comment: &String| !value.as_str().is_some_and(|text| text.contains(comment));
+            header.comments.extend(inner_comments(&part).into_iter().filter(is_dropped));
             // The last of two wins, as it does in the tools.
             let earlier = header.keys.insert(name.to_owned(), value.clone());
             let lost = earlier.filter(|earlier| *earlier != value);
@@ -109,6 +116,24 @@ pub fn unquoted(text: &str) -> &str {
 
 fn is_comment(line: &str) -> bool {
     line.starts_with('#')
+}
+
+/// The comments that are indented, or follow a value. Cutting one off changes no value.
+fn inner_comments(text: &str) -> Vec<String> {
+    let (mut comments, mut done, mut keys) = (Vec::new(), 0, None);
+    for (at, _) in text.match_indices(" #").take(COMMENTS_SOUGHT) {
+        let end = text[at..].find('\n').map_or(text.len(), |length| at + length);
+        let is_whole_line = text[..at].rsplit('\n').next().is_some_and(is_comment);
+        let keys = keys.get_or_insert_with(|| keys_of(text));
+        if at >= done
+            && !is_whole_line
+            && keys_of(&format!("{}{}", &text[..at], &text[end..])) == *keys
+        {
+            comments.push(text[at + 1..end].to_owned());
+            done = end;
+        }
+    }
+    comments
 }
 
 fn is_yaml(text: &str) -> bool {

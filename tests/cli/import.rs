@@ -279,3 +279,14 @@ fn a_claude_md_that_differs_hides_every_agents_md_from_claude() {
         assert_eq!(sources, "targets: [claude]\ntargets: [codex]\ntargets: [codex]\n");
     }
 }
+
+#[test]
+fn comments_among_the_keys_move_to_the_source() {
+    for hint in ["x", "[a] [b]"] {
+        let header =
+            format!("model: opus # dear # slow\ntools:\n  # - Bash\n  - 'a #b'\nhint: {hint}");
+        let project = imported(&[(".claude/commands/a.md", &format!("---\n{header}\n---\nText"))]);
+        let source = project.read("prompts/commands/a.md");
+        assert!(source.ends_with("\n# dear # slow\n# - Bash\n---\n\nText\n"), "{source}");
+    }
+}
