@@ -152,8 +152,10 @@ fn json_gives_each_block_with_its_source() {
     )]);
     let source = serde_json::json!({ "path": "a.toml", "line": 2 });
     let entry = serde_json::json!({ "text": "<t>\nx\n</t>", "id": null, "tag": "t", "title": null, "position": -1, "source": source });
+    let json = project.run("render -c a --format json").json();
+    let fingerprint = json["fingerprint"].as_str().unwrap();
     assert_eq!(
-        project.run("render -c a --format json").json(),
-        serde_json::json!({ "version": 1, "text": "<t>\nx\n</t>", "entries": [entry] })
+        json,
+        serde_json::json!({ "version": 1, "text": "<t>\nx\n</t>", "entries": [entry], "dropped": [], "fingerprint": fingerprint })
     );
 }
