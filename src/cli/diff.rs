@@ -94,7 +94,7 @@ impl Diff {
             Format::Text => console.print(&comparison.view(options))?,
             Format::Json => console.print(&json::document(&subject))?,
             Format::Markdown => {
-                let review = comparison.review(self.stacks_name(), Tokenizer::load()?);
+                let review = comparison.review(self.stacks_name(), Tokenizer);
                 console.print(&review.markdown(self.stat))?;
             }
             Format::Patch => console.print_patch(&self.patch_of(&subject, &Differ::new()))?,

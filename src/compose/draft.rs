@@ -98,7 +98,7 @@ impl Draft {
         let (mut dropped, mut overrun) = (Vec::new(), None);
         let sent = text.strip_suffix('\n').unwrap_or_default();
         if let Some(budget) = budget::at_risk(sent, &self.settings, runtime) {
-            let tokenizer = Tokenizer::load()?;
+            let tokenizer = Tokenizer;
             let rules: Vec<_> =
                 self.blocks.iter().map(|block| self.slots[block.slot].separator).collect();
             let fitted = fit(sent, &self.blocks, &rules, budget, |text| tokenizer.count(text))?;

@@ -82,7 +82,7 @@ pub(super) fn fit(
 }
 
 /// Whether the tokenizer always starts a new piece between these two characters, whatever stands
-/// around them. It may do so elsewhere too.
+/// around them. It may do so elsewhere too. This relies on the pattern in tokens/split.rs.
 fn is_cut(before: char, after: char) -> bool {
     // Letters of Latin, Cyrillic, kana, Chinese and Korean. None of these is a mark or a symbol.
     let is_letter =

@@ -18,7 +18,7 @@ impl TokenCounts {
     pub fn of(&mut self, seen: &Sightings) -> Result<Vec<i64>> {
         let mut count = |text: &Option<String>| -> Result<i64> {
             let Some(text) = text else { return Ok(0) };
-            let (tokenizer, mut hasher) = (Tokenizer::load()?, DefaultHasher::new());
+            let (tokenizer, mut hasher) = (Tokenizer, DefaultHasher::new());
             text.hash(&mut hasher);
             let known = self.by_hash.entry(hasher.finish());
             Ok(*known.or_insert_with(|| tokenizer.count(text) as i64))

@@ -60,16 +60,15 @@ impl<'a> Explanation<'a> {
         if let Some(pattern) = pattern {
             choose(&mut rows, pattern)?;
         }
-        let tokenizer = Tokenizer::load()?;
         for row in rows.iter_mut().filter(|row| row.is_included()) {
-            row.tokens = tokenizer.count(row.text);
+            row.tokens = Tokenizer.count(row.text);
         }
         Ok(Explanation {
             prompt,
             rows,
             built,
             is_chosen: pattern.is_some(),
-            tokens: tokenizer.count(prompt.text()),
+            tokens: Tokenizer.count(prompt.text()),
         })
     }
 }
