@@ -35,6 +35,12 @@ pub const TEMPLATE_MAP_ARGUMENTS: usize = 16;
 pub const TEMPLATE_CACHE_BYTES: usize = 64 * MIB;
 /// Items in the list of one `for_each`.
 pub const FOR_EACH_ITEMS: usize = 100_000;
+/// One line that `serve` reads.
+pub const REQUEST_BYTES: usize = 16 * MIB;
+/// The overlays of an application's request, and its `without` patterns.
+pub const REQUEST_ITEMS: usize = 256;
+/// One such name or pattern, or the `id` of a line.
+pub const REQUEST_NAME_BYTES: usize = 1024;
 /// Unknown names that get a "did you mean", each of which looks at every entry.
 pub const SUGGESTIONS: usize = 20;
 /// Combinations of inputs that `check` tries for each persona.

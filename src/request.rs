@@ -57,6 +57,9 @@ impl Request {
     /// Unlike `--cfg`, this only ever looks up a name in the workspace. It is never a path that
     /// leads out of it or into a hidden folder, JSON or an assignment.
     pub fn cfg(mut self, name: &str) -> Self {
+        if !self.admits("cfg", self.selection.overlays.len(), name) {
+            return self;
+        }
         // `.promptc/` holds someone's private text, and other hidden names may hold secrets.
         if name.split(std::path::is_separator).any(|part| part.starts_with('.')) {
             let message = format!("no persona or overlay is named {}", quoted(name));
@@ -77,6 +80,9 @@ impl Request {
     /// # Ok::<(), promptc::Diagnostic>(())
     /// ```
     pub fn layer(mut self, layer: impl Serialize) -> Self {
+        if !self.admits("cfg", self.selection.overlays.len(), "") {
+            return self;
+        }
         let source = self.faults.ok_or_report(json_source("an inline layer", layer));
         self.selection.overlays.extend(source.map(Overlay::Inline));
         self
@@ -94,6 +100,14 @@ impl Request {
 
     /// Drops the entries whose id, tag or title matches. `*` is the one wildcard.
     pub fn without(mut self, pattern: &str) -> Self {
+        match self.admits("without", self.without.len(), pattern) {
+            true => self.without_unlimited(pattern),
+            false => self,
+        }
+    }
+
+    /// For the command line, whose user is trusted.
+    pub(crate) fn without_unlimited(mut self, pattern: &str) -> Self {
         self.without.push(Source::argument("--without", pattern).whole().holding(pattern.into()));
         self
     }
@@ -157,6 +171,18 @@ impl Request {
         let valid = self.faults.ok_or_report(HistoryName::validate("a key", key));
         self.runtime.key = valid.map(|()| key.to_owned());
         self
+    }
+
+    /// Whether a list that has `count` items may take this one too. If not, that is a fault.
+    fn admits(&mut self, list: &str, count: usize, item: &str) -> bool {
+        let (items, bytes) = (limits::REQUEST_ITEMS, limits::REQUEST_NAME_BYTES);
+        let fits = count < items && item.len() <= bytes;
+        if !fits {
+            let message =
+                format!("`{list}` is over the limit of {items} items, of {bytes} bytes each");
+            self.faults.push(Diagnostic::error(Code::TooLarge, message));
+        }
+        fits
     }
 
     pub(crate) fn with(&self, overlays: impl IntoIterator<Item = Overlay>) -> Self {

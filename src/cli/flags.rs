@@ -161,7 +161,9 @@ impl Compose {
         let selection = Selection { overlays, no_base: self.no_base, ..Selection::default() };
         let request = Request { selection, runtime, faults, ..Request::default() };
         Ok((
-            self.without.iter().fold(request, |request, pattern| request.without(pattern)),
+            self.without
+                .iter()
+                .fold(request, |request, pattern| request.without_unlimited(pattern)),
             workspace,
         ))
     }

@@ -7,7 +7,7 @@ use super::document::Document;
 use super::search::Hit;
 use super::{Root, Search, Session, ensure_links_stay_inside, inline};
 use crate::config::Assignment;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::origin::{Located, Source};
 use crate::source::{EXTENSIONS, Format, Found, Kind, layout, may_leave_folder};
 use crate::text::Text;
@@ -50,7 +50,7 @@ impl Overlay {
         let session = search.session;
         match self {
             Overlay::Name(name) if may_leave_folder(Path::new(name)) => Ok(Vec::new()),
-            Overlay::Name(name) => search.find(name),
+            Overlay::Name(name) => search.find(name)?.into_iter().map(unquoted).collect(),
             Overlay::Inline(source) => Ok(vec![(Root::Workspace, inline::read(source)?)]),
             Overlay::File(_, found) => Ok(vec![(Root::Workspace, session.document(found)?)]),
             Overlay::Typed(argument) => by_form(search, argument, || typed_file(session, argument)),
@@ -66,6 +66,23 @@ impl Overlay {
             }
         }
     }
+}
+
+/// A request can name any data file, such as `secrets.yaml`, and a fault would quote it. So outside
+/// `personas/`, a file that says nothing of a prompt gives only the code of its fault.
+fn unquoted(hit: Hit) -> Result<Hit> {
+    let Document { layer, diagnostics, .. } = &*hit.1;
+    let name = &layer.source.name;
+    let is_markdown = Format::of(Path::new(name)).is_some_and(|format| !format.is_data());
+    let is_prompt = is_markdown
+        || layer.affects_entries()
+        || Path::new(name).iter().any(|part| part == layout::PERSONAS);
+    // Unknown keys are only warnings, and they too are the file's own words.
+    let has_settings = layer.settings.is_some() || !layer.extends.is_empty();
+    let fault = diagnostics.iter().find(|fault| fault.is_error() || !has_settings);
+    let Some(code) = fault.filter(|_| !is_prompt).map(|fault| fault.code) else { return Ok(hit) };
+    Err(Diagnostic::error(code, format!("{name} cannot be read as a prompt file"))
+        .with_help("`promptc render --cfg` with its name says why"))
 }
 
 /// Takes the first form that fits: JSON, a file, an assignment, a name.
