@@ -53,6 +53,15 @@ pub fn apply(
     request.conversation = (!is_new).then(|| stored.clone());
     let mut wanted = workspace.compile(&request).into_result()?;
     refuse_retired_key(&wanted.steps, workspace.snapshot.home())?;
+    // A stored entry is one block, so later switches could not treat the items as one entry.
+    let mut live = wanted.slots.iter().filter(|slot| slot.is_live());
+    if let Some(slot) = live.find(|slot| slot.entry.for_each().is_some()) {
+        let error =
+            Diagnostic::error(Code::Usage, "a conversation cannot store a `for_each` entry")
+                .at(&slot.entry.origin, "this makes a block for each item")
+                .with_help("leave it out with --without, or write the loop inside one template");
+        return Err(error.into());
+    }
     let before = replay(stored.clone())?;
 
     let is_changed = is_new || !are_alike(&before, &wanted);
