@@ -50,6 +50,8 @@ mod origin;
 mod output;
 mod platform;
 mod request;
+#[cfg(feature = "cli")]
+mod serve;
 mod source;
 mod store;
 mod text;

@@ -88,6 +88,17 @@ class Programs(InScratchFolder):
         self.assertEqual(sent["prompt"], "+new Review this change")
 
 
+class Node(InScratchFolder):
+    def test_the_manuals_client(self) -> None:
+        for block in (REPOSITORY / "docs/serve.md").read_text().split(' title="')[1:]:
+            name, rest = block.split('"\n', 1)
+            (self.folder / name).write_text(rest.split("```")[0])
+        self.assertEqual(
+            subprocess.check_output(["node", "client.mjs"], cwd=self.folder, text=True),
+            "Hello you.\n",
+        )
+
+
 def consumed(value: Any) -> Any:
     """pydantic checks an `Iterable` field only as it is read."""
     if isinstance(value, dict):

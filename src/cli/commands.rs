@@ -6,7 +6,7 @@ use clap::{ColorChoice, CommandFactory, Parser, Subcommand, ValueHint};
 
 use super::{
     Console, Outcome, apply, build, check, diff, exec, explain, generate, history, host, import,
-    init, list, migrate, reference, render,
+    init, list, migrate, reference, render, serve,
 };
 
 /// A compiler for LLM system prompts: layer them, see what differs and why, hand them over whole
@@ -63,6 +63,8 @@ enum Command {
     Import(import::Import),
     /// Run an LLM CLI with the prompt as its system prompt
     Exec(exec::Exec),
+    /// Answer requests for prompts, as lines of JSON on standard input and output
+    Serve(serve::Serve),
     /// Record a persona switch in a conversation, and print what is new
     Apply(apply::Apply),
     /// List a conversation's steps, or a generated layer's versions
@@ -98,6 +100,7 @@ impl Cli {
             Command::Build(command) => command.run(console),
             Command::Import(command) => command.run(console),
             Command::Exec(command) => command.run(console),
+            Command::Serve(command) => command.run(console),
             Command::Apply(command) => command.run(console),
             Command::History(command) => command.run(console),
             Command::Migrate(command) => command.run(console),

@@ -33,6 +33,10 @@ pub(super) fn files() -> Result<Files> {
     Ok(Files::on_disk(cwd, Some(standard_input)))
 }
 
+pub(super) fn standard_input() -> impl io::BufRead {
+    io::stdin().lock()
+}
+
 pub(super) fn home() -> Option<PathBuf> {
     dirs::home_dir()
 }

@@ -21,6 +21,7 @@ mod outcome;
 mod reference;
 mod render;
 mod reporter;
+mod serve;
 mod variables;
 
 pub use commands::Cli;

@@ -48,6 +48,7 @@ mod review_property;
 mod revisions;
 mod runtime;
 mod schema;
+mod serve;
 mod shapes;
 mod support;
 mod switches;

@@ -1,0 +1,59 @@
+//! `promptc serve`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::{Console, Outcome, Status, host};
+use crate::diagnostic::wording::cause;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::load::Options;
+use crate::serve::{Server, next_line};
+use crate::source::layout;
+use crate::workspace::Workspace;
+
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  echo '{\"id\": 1, \"cfg\": [\"personas/reviewer\"]}' | promptc serve")]
+pub(super) struct Serve {
+    /// Use the files as they were at this git revision
+    #[arg(long, value_name = "REV")]
+    rev: Option<String>,
+
+    /// Add the user root, which is left out otherwise
+    #[arg(long)]
+    user_root: bool,
+
+    /// Add the private root, .promptc/, which is left out otherwise
+    #[arg(long)]
+    private_root: bool,
+
+    /// Let configuration read this folder, outside its project
+    #[arg(long, value_name = "DIR")]
+    allow_read: Vec<PathBuf>,
+}
+
+impl Serve {
+    pub fn run(self, console: &Console) -> Outcome {
+        let options = Options {
+            user_root: host::user_root().filter(|_| self.user_root),
+            private_root: self.private_root,
+            allow_read: self.allow_read,
+            home: host::home(),
+            ..Options::default()
+        };
+        let files = host::files()?;
+        let folder = layout::workspace_around(&files, &files.cwd);
+        let workspace = Workspace::of(files, options, folder)?.replaying(self.rev.as_deref())?;
+        let (mut server, mut input) = (Server { workspace }, host::standard_input());
+        let now = host::timestamps(None)?;
+        let unreadable = |error| {
+            Diagnostic::error(Code::ReadFailed, format!("cannot read a request: {}", cause(&error)))
+        };
+        while let Some(line) = next_line(&mut input).map_err(unreadable)? {
+            console.print(&server.answer(line, now()))?;
+        }
+        Ok(Status::Fine)
+    }
+}

@@ -1,0 +1,8 @@
+//! Answering requests that come as lines of JSON.
+
+mod line;
+mod question;
+mod server;
+
+pub use line::next_line;
+pub use server::Server;
