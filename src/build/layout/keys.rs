@@ -6,6 +6,7 @@ use crate::build::{Item, Kind};
 use crate::config::{Member, Target};
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::source::Format;
 
 pub(super) fn check(draft: &Draft<'_>, diagnostics: &mut Diagnostics) {
     for item in draft.content.items.iter().filter(|item| !item.texts.is_empty()) {
@@ -95,14 +96,38 @@ fn uneven_limits(item: &Item) -> Option<Diagnostic> {
     let (limited, key) = limiting.into_iter().find(|(_, key)| key.node.to_json() != false)?;
     let free: Vec<Target> = targets.filter(|target| limit_of(*target).is_none()).collect();
     let names: Vec<&str> = free.iter().map(|target| target.name()).collect();
-    let keys = free.iter().map(|it| format!("`{}.{}`", it.name(), tool(*it).restricting_keys[0]));
+    if free.is_empty() {
+        return None;
+    }
     let (limited, names) = (limited.name(), names.join(", "));
     let message = format!("this agent is limited to some tools in {limited}, but not in {names}");
-    (!free.is_empty()).then(|| {
-        Diagnostic::warning(Code::UnevenTools, message)
-            .at(&key.key.origin, "names of tools are not translated")
-            .with_help(format!("set {}, or narrow `targets`", keys.collect::<Vec<_>>().join(", ")))
-    })
+    let mut warning = Diagnostic::warning(Code::UnevenTools, message)
+        .at(&key.key.origin, "names of tools are not translated")
+        .with_help("to let it only read there, add:");
+    for &target in &free {
+        let (name, member) = (target.name(), tool(target).read_only);
+        warning = warning.with_help(match item.metadata.table_for(target).is_empty() {
+            true => format!("  {}", as_written_in(item, &format!("\"{name}\": {{ {member} }}"))),
+            false => format!("  to the table of {name}, {}", as_written_in(item, member)),
+        });
+    }
+    let rest = item.texts.iter().map(|(target, _)| target).filter(|target| !free.contains(target));
+    let rest: Vec<String> = rest.map(|target| format!("\"{}\"", target.name())).collect();
+    let only = as_written_in(item, &format!("\"targets\": [{}]", rest.join(", ")));
+    Some(
+        warning
+            .with_help(format!("or keep the agent from them with `{only}`"))
+            .with_help("or accept this in promptc.toml: `check.allow = [\"uneven-tools\"]`"),
+    )
+}
+
+/// A member of a JSON object, in the format of the item's source.
+fn as_written_in(item: &Item, member: &str) -> String {
+    match item.origin.source.path.as_deref().and_then(Format::of) {
+        Some(Format::Toml) => member.replace(": ", " = "),
+        Some(Format::Json) => format!("{member},"),
+        _ => member.replace('"', ""),
+    }
 }
 
 fn text_in_table(item: &Item, target: Target) -> Option<Diagnostic> {

@@ -27,6 +27,7 @@ pub static TOOL: Tool = Tool {
     limit: Some(Limit::Bytes(4 << 20)),
     local_file: Some(("CLAUDE.local.md", false)),
     restricting_keys: &["tools", "disallowedTools"],
+    read_only: r#""tools": ["Read", "Grep", "Glob"]"#,
     places: &[
         Place {
             keys: &[Key::Description, Key::PathList("paths")],

@@ -10,6 +10,7 @@ pub static TOOL: Tool = Tool {
     limit: Some(Limit::BytesInAll(32_768)),
     local_file: Some(("AGENTS.override.md", true)),
     restricting_keys: &["sandbox_mode"],
+    read_only: r#""sandbox_mode": "read-only""#,
     places: &[
         Place {
             suffix: ".toml",

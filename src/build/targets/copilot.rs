@@ -17,6 +17,7 @@ pub static TOOL: Tool = Tool {
     limit: None,
     local_file: None,
     restricting_keys: &["tools"],
+    read_only: r#""tools": ["read", "search"]"#,
     places: &[
         Place {
             borrowed: &[".claude/rules"],

@@ -10,6 +10,7 @@ pub static TOOL: Tool = Tool {
     limit: Some(Limit::Bytes(102_400)),
     local_file: None,
     restricting_keys: &["readonly"],
+    read_only: r#""readonly": true"#,
     places: &[
         Place {
             suffix: ".mdc",

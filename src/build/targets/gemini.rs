@@ -10,6 +10,7 @@ pub static TOOL: Tool = Tool {
     limit: None,
     local_file: None,
     restricting_keys: &["tools"],
+    read_only: r#""tools": ["read_file", "glob"]"#,
     places: &[
         Place {
             only_keys: Some(&[

@@ -16,6 +16,7 @@ pub static TOOL: Tool = Tool {
     limit: None,
     local_file: None,
     restricting_keys: &["tools", "permission"],
+    read_only: r#""permission": { "edit": "deny", "bash": "deny" }"#,
     places: &[
         Place {
             keys: &[Key::StatedName, Key::Description, Key::Fixed("mode", "subagent")],

@@ -19,6 +19,8 @@ pub struct Tool {
     pub local_file: Option<(&'static str, bool)>,
     /// The keys that keep an agent from using some tools.
     pub restricting_keys: &'static [&'static str],
+    /// A member of its table, as JSON, that lets an agent only read.
+    pub read_only: &'static str,
     pub places: &'static [Place],
 }
 
