@@ -1,27 +1,32 @@
 //! From one source to the files of every coding agent: gather the texts, lay them out, write them.
 
+mod allowed;
 mod attachments;
+mod conflicts;
 mod content;
 mod gather;
 mod header;
 mod layout;
 mod lock;
+mod look;
 mod other_files;
 mod output;
 mod places;
 mod plan;
+mod region;
 mod shared;
 mod sources;
 pub mod targets;
 mod view;
 pub mod write;
 
+pub use allowed::without_allowed;
 pub use attachments::LITTER;
 pub use attachments::attached_to;
 pub use content::{Attachment, Content, Item, Kind, Passage};
 pub use gather::{Gathered, gather};
 pub use header::stated_keys;
-pub use layout::{NOTICE, lay_out, lay_out_private};
+pub use layout::{NOTICE, lay_out};
 pub use lock::{LOCK_FILE, Lockfile, with_plain_line_ends};
 pub use other_files::overlays_of;
 pub use output::Output;

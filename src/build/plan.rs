@@ -4,11 +4,13 @@ use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
 
+use super::layout::{lay_out_in, lay_out_private};
 use super::lock::{LOCK_FILE, PRIVATE_LOCK_FILE};
+use super::look::tree_for;
 use super::places::Places;
 use super::shared::gather_shared;
 use super::view::View;
-use super::{Content, Gathered, Output, gather, lay_out, lay_out_private};
+use super::{Content, Gathered, Output, conflicts, gather};
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::request::Request;
@@ -30,7 +32,8 @@ pub struct Plan {
 pub fn plan(workspace: &Workspace, request: &Request) -> Result<Plan, Diagnostics> {
     let (gathered, view) = gather_shared(workspace, request)?;
     let Gathered { content, other_files, mut warnings } = gathered;
-    let mut outputs = lay_out(&content, &mut warnings);
+    let tree = tree_for(&content, &mut Places::new(workspace));
+    let mut outputs = lay_out_in(&tree, &content, &mut warnings);
     outputs.extend(other_files);
     checked(workspace, request, view, content, outputs, warnings)
 }
@@ -43,7 +46,8 @@ pub fn plan_private(
 ) -> Result<Plan, Diagnostics> {
     let view = View::new(workspace, workspace.snapshot.options.clone());
     let Gathered { content, mut warnings, .. } = gather(&view.open()?, request)?;
-    let outputs = lay_out_private(&shared.content, &content, &mut warnings);
+    let tree = tree_for(&shared.content, &mut Places::new(workspace));
+    let outputs = lay_out_private(&tree, &shared.content, &content, &mut warnings);
     checked(workspace, request, view, content, outputs, warnings)
 }
 
@@ -73,6 +77,7 @@ fn checked(
         _ = gather(&view.open()?, request);
     }
     let inputs = std::mem::take(&mut view.asked().read);
+    warnings.extend(conflicts::among(&inputs, &view, workspace));
     for (output, real) in outputs.iter().zip(&real) {
         let fault = match inputs.contains(real) {
             true if real.exists() => "is one of the files that this build reads",
@@ -115,7 +120,13 @@ fn refuse_clashes(outputs: &[Output], real: &[PathBuf], diagnostics: &mut Diagno
         } else {
             let (one, other) = (name(first), name(output));
             let message = format!("{one} and {other} are one file, but their texts differ");
-            refuse(message, first, output, "remove the link, and the build writes both");
+            let mut help = "remove the link, and the build writes both".to_owned();
+            for (has, lacks) in [(first, output), (output, first)] {
+                if let Some(source) = has.sources.iter().find(|it| !lacks.sources.contains(it)) {
+                    help = format!("only {} has text from {}\n{help}", name(has), quoted(source));
+                }
+            }
+            refuse(message, first, output, &help);
         }
     }
     for (output, real) in outputs.iter().zip(real) {

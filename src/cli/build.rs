@@ -6,10 +6,10 @@ use super::flags::Roots;
 use super::variables::{CONTEXT, Variables};
 use super::{Console, Outcome, Status, host};
 use crate::build::write::{Author, Change, Part, Survey, keep_out_of_git};
-use crate::build::{Plan, plan, plan_private, with_plain_line_ends};
+use crate::build::{Plan, plan, plan_private, with_plain_line_ends, without_allowed};
 use crate::compose::Runtime;
 use crate::diagnostic::wording::{counted, visible};
-use crate::diagnostic::{Diagnostics, Result};
+use crate::diagnostic::{Code, Diagnostics, Result};
 use crate::diff::{Differ, patch};
 use crate::request::Request;
 use crate::store::Lock;
@@ -64,14 +64,22 @@ impl Build {
             warnings.add_all(&survey.warnings);
             surveys.push(survey);
         }
+        let warnings = without_allowed(&workspace, &warnings);
         console.report(&warnings);
-        let Some(held) = held else { return self.show_findings(&surveys, console) };
+        let Some(held) = held else {
+            let status = self.show_findings(&surveys, console)?;
+            if warnings.iter().any(|warning| warning.code == Code::MergeConflict) {
+                console.note("A source holds a merge conflict: settle it, and build again.");
+                return Ok(Status::Found);
+            }
+            return Ok(status);
+        };
 
         if !self.force {
             refuse_to_lose_text(&surveys, console)?;
         }
         for survey in surveys.iter().filter(|survey| survey.part != Part::Shared) {
-            if !survey.is_settled() || (self.private && survey.current > 0) {
+            if !survey.is_settled() || (self.private && survey.has_private_files()) {
                 keep_out_of_git(&workspace, survey)?;
             }
         }
@@ -79,6 +87,12 @@ impl Build {
             survey.apply(&held, |copy| console.report_each([copy]))?;
         }
         console.print(&summary(&surveys))?;
+        if self.private && plans.iter().all(|(_, plan)| plan.outputs.is_empty()) {
+            console.note(
+                "Your own text goes in .promptc/personas/default.md, or for every project in \
+                 personas/default.md of your user root.",
+            );
+        }
         Ok(Status::Fine)
     }
 

@@ -89,6 +89,7 @@ codes! {
     NothingToBuild = "nothing-to-build",
     TargetHidden = "target-hidden",
     OutputClash = "output-clash",
+    MergeConflict = "merge-conflict",
     SharedFile = "shared-file",
     ExpandedByReader = "expanded-by-reader",
     NoPlace = "no-place",

@@ -6,6 +6,7 @@ mod architecture;
 mod bodies;
 mod boundary;
 mod build_check;
+mod build_existing;
 mod build_private;
 mod build_review;
 mod build_safety;

@@ -5,6 +5,7 @@ use foldhash::HashMap;
 use super::entries::Entries;
 use super::header::{self, Header};
 use super::paths;
+use super::tree::Tree;
 use crate::build::targets::{InstructionFile, Place, tool};
 use crate::build::{Content, Item, Kind};
 use crate::config::Target;
@@ -13,11 +14,13 @@ use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::origin::Origin;
 
 pub(super) struct Draft<'a> {
+    pub tree: &'a Tree,
     pub content: &'a Content,
     pub entries: Entries<'a>,
     pub files: Vec<File>,
     /// For each entry, the files that hold it.
     pub holders: Vec<Vec<usize>>,
+    /// A file that links give several names is listed under the first.
     by_path: HashMap<String, usize>,
 }
 
@@ -26,6 +29,8 @@ pub(super) struct File {
     pub origin: Origin,
     /// The targets that it is written for. Others may read it too.
     pub owners: Vec<Target>,
+    /// The name by which each owner asks for an instruction file. Links may make these differ.
+    pub asked: Vec<(String, Target)>,
     /// An instruction file has none.
     pub place: Option<&'static Place>,
     /// The one item that it is made from, unless it is an instruction file or holds the base.
@@ -37,10 +42,10 @@ pub(super) struct File {
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(content: &'a Content) -> Self {
+    pub fn new(tree: &'a Tree, content: &'a Content) -> Self {
         let entries = Entries::new(content);
         let holders = vec![Vec::new(); entries.all.len()];
-        Draft { content, entries, files: Vec::new(), holders, by_path: HashMap::default() }
+        Draft { tree, content, entries, files: Vec::new(), holders, by_path: HashMap::default() }
     }
 
     pub fn item(&self, index: Option<usize>) -> Option<&'a Item> {
@@ -48,22 +53,27 @@ impl<'a> Draft<'a> {
     }
 
     pub fn file(&self, path: &str) -> Option<&File> {
-        self.by_path.get(path).map(|index| &self.files[*index])
+        self.by_path.get(self.tree.first_name(path)).map(|index| &self.files[*index])
     }
 
     /// Adds to an instruction file whichever of `entries` it lacks.
     pub fn append(&mut self, path: String, target: Target, entries: &[usize]) {
         let Some(&first) = entries.first() else { return };
-        let known = self.by_path.get(&path).copied().filter(|at| self.files[*at].place.is_none());
+        let known = self
+            .by_path
+            .get(self.tree.first_name(&path))
+            .copied()
+            .filter(|at| self.files[*at].place.is_none());
         let index = known.unwrap_or_else(|| {
             let entry = &self.entries.all[first];
             let stated = self.item(entry.item).and_then(|item| item.metadata.output_for(target));
             let origin = stated.map_or(&entry.passage.origin, |path| &path.origin).clone();
             let (owners, header, opening, entries) = Default::default();
             self.push(File {
-                path,
+                path: path.clone(),
                 origin,
                 owners,
+                asked: Vec::new(),
                 place: None,
                 item: None,
                 header,
@@ -74,6 +84,9 @@ impl<'a> Draft<'a> {
         let file = &mut self.files[index];
         if !file.owners.contains(&target) {
             file.owners.push(target);
+        }
+        if !file.asked.iter().any(|(name, by)| *name == path && *by == target) {
+            file.asked.push((path, target));
         }
         for &entry in entries {
             if !self.holders[entry].contains(&index) {
@@ -118,11 +131,21 @@ impl<'a> Draft<'a> {
             self.holders[entry].push(self.files.len());
         }
         let (owners, place, opening) = (vec![target], Some(place), String::new());
-        self.push(File { path, origin, owners, place, item, header, opening, entries });
+        self.push(File {
+            path,
+            origin,
+            owners,
+            asked: Vec::new(),
+            place,
+            item,
+            header,
+            opening,
+            entries,
+        });
     }
 
     fn push(&mut self, file: File) -> usize {
-        self.by_path.insert(file.path.clone(), self.files.len());
+        self.by_path.insert(self.tree.first_name(&file.path).to_owned(), self.files.len());
         self.files.push(file);
         self.files.len() - 1
     }
@@ -133,10 +156,10 @@ impl<'a> Draft<'a> {
         if tool.local_file.is_some_and(|(name, _)| name == path) {
             return tool.instructions.first();
         }
+        let names = self.tree.names(path);
         tool.instructions.iter().find(|known| {
-            known.folder_of(path).is_some_and(|folder| {
-                !known.hidden_by(folder).any(|other| self.by_path.contains_key(&other))
-            })
+            let mut folders = names.iter().filter_map(|name| known.folder_of(name));
+            folders.any(|folder| !known.hidden_by(folder).any(|other| self.file(&other).is_some()))
         })
     }
 
@@ -167,8 +190,10 @@ impl<'a> Draft<'a> {
 
     /// Whether the source of an item itself asks for this file.
     pub fn is_stated(&self, item: Option<usize>, file: &File) -> bool {
+        let name = self.tree.first_name(&file.path);
         self.item(item).is_some_and(|item| {
-            item.metadata.outputs.iter().any(|(_, path)| paths::tidy(path) == file.path)
+            let mut stated = item.metadata.outputs.iter();
+            stated.any(|(_, path)| self.tree.first_name(&paths::tidy(path)) == name)
         })
     }
 

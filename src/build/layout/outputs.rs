@@ -36,7 +36,10 @@ pub(super) fn add(draft: &Draft<'_>, file: &File, outputs: &mut Vec<Output>) {
         sources: sources.clone(),
         origin: file.origin.clone(),
     };
-    outputs.push(output(file.path.clone().into(), text(draft, file)));
+    let names = std::iter::once(&file.path).chain(file.asked.iter().map(|(name, _)| name));
+    for name in names.collect::<IndexSet<_>>() {
+        outputs.push(output(name.into(), text(draft, file)));
+    }
     let folder = Path::new(paths::folder_of(&file.path));
     if let Some((path, text)) = file.place.and_then(|place| place.companion) {
         outputs.push(output(folder.join(path), format!("# {}\n{text}", notice(&sources))));

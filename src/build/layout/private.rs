@@ -4,6 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::draft::Draft;
 use super::shared::{audit, place_all};
+use super::tree::Tree;
 use super::{named, outputs};
 use crate::build::targets::tool;
 use crate::build::{Content, Item, Kind, Output, Passage};
@@ -12,13 +13,14 @@ use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 
 /// `all` is gathered with the user and private roots and the ignored sources, and `shared` without.
 pub fn lay_out_private(
+    tree: &Tree,
     shared: &Content,
     all: &Content,
     diagnostics: &mut Diagnostics,
 ) -> Vec<Output> {
     let added = added(shared, all, diagnostics);
-    let team = place_all(shared, &mut Diagnostics::default());
-    let mut draft = Draft::new(&added);
+    let team = place_all(tree, shared, &mut Diagnostics::default());
+    let mut draft = Draft::new(tree, &added);
     for &target in &added.targets {
         let items = std::iter::once(None).chain(draft.rules().map(|(index, _)| Some(index)));
         let entries: Vec<usize> =
@@ -42,9 +44,9 @@ pub fn lay_out_private(
     }
     for file in draft.files.iter_mut().filter(|file| file.place.is_none()) {
         let tool = tool(file.owners[0]);
-        let hides = tool.local_file.is_some_and(|(_, hides)| hides);
-        let hidden = team.file(tool.instructions[0].name).filter(|_| hides);
-        file.opening = hidden.map(|hidden| outputs::body(&team, hidden)).unwrap_or_default();
+        if tool.local_file.is_some_and(|(_, hides)| hides) {
+            file.opening = whole_text(&team, tool.instructions[0].name);
+        }
     }
     audit(&draft, diagnostics);
 
@@ -55,6 +57,16 @@ pub fn lay_out_private(
     }
     outputs::find_clashes(&outputs, diagnostics);
     outputs.split_off(team_count)
+}
+
+/// What a shared instruction file holds once it is built, with the lines that people wrote in it.
+fn whole_text(team: &Draft<'_>, path: &str) -> String {
+    let built = team.file(path).map(|file| outputs::body(team, file));
+    // With no markers, a file is either the build's or a person's.
+    let own = team.tree.hand_written.get(path).filter(|own| own.has_markers || built.is_none());
+    let (before, after) = own.map_or(("", ""), |own| (&own.before, &own.after));
+    let parts = [before, built.as_deref().unwrap_or_default(), after];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
 }
 
 /// `all` less `shared`.

@@ -1,15 +1,29 @@
 //! The files that a team commits.
 
 use super::draft::Draft;
-use super::{always_on, expansions, keys, named, names, outputs, overlap, rules, sizes};
+use super::tree::Tree;
+use super::{
+    always_on, expansions, keys, links, named, names, outputs, overlap, rules, sizes, unread,
+};
 use crate::build::targets::tool;
 use crate::build::{Content, Kind, Output};
 use crate::diagnostic::Diagnostics;
 
-/// If an error is added to `diagnostics`, none of the outputs is to be written.
+/// The layout for a repository that has no instruction files yet.
 pub fn lay_out(content: &Content, diagnostics: &mut Diagnostics) -> Vec<Output> {
-    let draft = place_all(content, diagnostics);
-    audit(&draft, diagnostics);
+    lay_out_in(&Tree::default(), content, diagnostics)
+}
+
+/// If an error is added to `diagnostics`, none of the outputs is to be written.
+pub fn lay_out_in(tree: &Tree, content: &Content, diagnostics: &mut Diagnostics) -> Vec<Output> {
+    let draft = place_all(tree, content, diagnostics);
+    let errors = diagnostics.errors();
+    links::check(&draft, diagnostics);
+    // The audit of a file that cannot be written would only repeat the error.
+    if diagnostics.errors() == errors {
+        unread::check(&draft, diagnostics);
+        audit(&draft, diagnostics);
+    }
     outputs::of(&draft, diagnostics)
 }
 
@@ -22,8 +36,12 @@ pub(super) fn audit(draft: &Draft<'_>, diagnostics: &mut Diagnostics) {
     expansions::check(draft, diagnostics);
 }
 
-pub(super) fn place_all<'a>(content: &'a Content, diagnostics: &mut Diagnostics) -> Draft<'a> {
-    let mut draft = Draft::new(content);
+pub(super) fn place_all<'a>(
+    tree: &'a Tree,
+    content: &'a Content,
+    diagnostics: &mut Diagnostics,
+) -> Draft<'a> {
+    let mut draft = Draft::new(tree, content);
     rules::place_stated(&mut draft, diagnostics);
     // The tools with no choice of file go first. The others are given what those files lack.
     for takes_the_rest in [false, true] {

@@ -2,11 +2,14 @@
 
 use std::path::PathBuf;
 
-use super::region::{BEGIN, END};
+use crate::build::region::{BEGIN, END};
+use crate::build::targets::{instruction_folder, tool};
+use crate::config::Target;
 use crate::diagnostic::wording::listed;
 use crate::diagnostic::{Code, Diagnostic};
 
 const SOURCES_NAMED: usize = 5;
+const IMPORT: &str = "`promptc import` makes sources of the files that agents read";
 
 /// Who wrote the text that is to go.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -64,16 +67,41 @@ impl Change {
         if self.is_left_over {
             error =
                 error.with_help("its source has gone: move what you still need to another file");
+        } else if self.author == Author::Person {
+            error = self.ways_to_keep().into_iter().fold(error, Diagnostic::with_help);
         } else if !sources.is_empty() {
             error = error.with_help(format!("that text belongs in its source: {sources}{more}"));
         }
         if self.has_region {
             error = error.with_help("text outside the markers is yours, and stays");
-        } else if self.author == Author::Person && self.name().ends_with(".md") {
-            error = error
-                .with_help("`promptc import` makes sources of the files that agents read")
-                .with_help(format!("to keep the file, add the lines {BEGIN} and {END}"));
         }
         Some(error.with_help("--force goes on, and keeps a copy of what git does not have"))
+    }
+
+    /// For text that came from no source.
+    fn ways_to_keep(&self) -> Vec<String> {
+        let name = self.name();
+        let tools = || Target::all().map(tool);
+        let mut ways = Vec::new();
+        if tools().any(|tool| tool.local_file.is_some_and(|(local, _)| local == name)) {
+            ways.push("move its text to your own base: .promptc/personas/default.md".to_owned());
+        } else if let Some(folder) = instruction_folder(&name) {
+            ways.push(IMPORT.to_owned());
+            ways.push(match folder {
+                "" => "or move its text to the base: personas/default.md".to_owned(),
+                _ => format!("or move its text to a rule with `paths: [{folder}**]`"),
+            });
+        } else if tools().flat_map(|tool| tool.places).any(|place| place.reads(&name)) {
+            ways.push(IMPORT.to_owned());
+            ways.push("or rename the file, or the source that would replace it".to_owned());
+        } else {
+            ways.push("move the file, or give the output another path".to_owned());
+        }
+        // A header between the markers would have no effect.
+        let has_header = self.new.as_ref().is_some_and(|new| new.starts_with(b"---\n"));
+        if name.ends_with(".md") && !self.has_region && !has_header {
+            ways.push(format!("or, to keep the file, add the lines {BEGIN} and {END}"));
+        }
+        ways
     }
 }

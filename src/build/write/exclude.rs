@@ -7,11 +7,19 @@ use super::Survey;
 use crate::build::shared::repository_of;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::limits;
-use crate::source::{Git, disk};
+use crate::source::{Git, disk, layout};
 use crate::store::atomic;
 use crate::workspace::Workspace;
 
-/// Lists the survey's files and its lock in `info/exclude`. Refuses one that git would still see.
+impl Survey {
+    /// Whether there is anything to keep out of git, even if nothing is to be written.
+    pub fn has_private_files(&self) -> bool {
+        self.current > 0 || self.home.join(layout::PRIVATE).exists()
+    }
+}
+
+/// Lists the survey's files, its lock and the private root in `info/exclude`. Refuses a file that
+/// git would still see.
 pub fn keep_out_of_git(workspace: &Workspace, survey: &Survey) -> Result<()> {
     let Some(top) = repository_of(workspace) else { return Ok(()) };
     let lock = survey.home.join(survey.part.lock_file());
@@ -31,7 +39,15 @@ pub fn keep_out_of_git(workspace: &Workspace, survey: &Survey) -> Result<()> {
     let (mut new, listed) = (old.clone(), String::from_utf8_lossy(&old));
     // A copy that --force keeps, or a file that a kill leaves, is as private as the file itself.
     let patterns = files.iter().flat_map(|file| [pattern(file), pattern(file) + "*.bak"]);
-    for line in patterns.chain(["*.promptc-tmp".to_owned()]) {
+    let root = survey.home.join(layout::PRIVATE);
+    let root = root.strip_prefix(&top).ok().filter(|_| root.exists()).map(Path::to_owned);
+    let root = match root {
+        Some(root) if git.ignored(std::slice::from_ref(&root)).map_err(failed)?.is_empty() => {
+            Some(pattern(&root))
+        }
+        _ => None,
+    };
+    for line in patterns.chain(root).chain(["*.promptc-tmp".to_owned()]) {
         if !listed.lines().any(|known| known == line) {
             if !new.is_empty() && !new.ends_with(b"\n") {
                 new.push(b'\n');

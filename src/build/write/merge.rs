@@ -5,8 +5,8 @@ use std::path::Path;
 
 use foldhash::HashSet;
 
-use super::region;
 use crate::build::lock::{LOCK_FILE, Lockfile, hash_of, is_conflict_marker};
+use crate::build::region;
 use crate::source::Git;
 
 /// What git calls the other side while it merges, rebases, picks, reverts or restores a stash.

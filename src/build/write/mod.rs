@@ -4,7 +4,6 @@ mod apply;
 mod change;
 mod exclude;
 mod merge;
-mod region;
 mod survey;
 
 pub use change::{Author, Change};

@@ -5,10 +5,10 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use super::merge::Merges;
-use super::{Author, Change, region};
+use super::{Author, Change};
 use crate::build::lock::{LOCK_FILE, Lockfile, PRIVATE_LOCK_FILE, hash_of, with_plain_line_ends};
 use crate::build::plan::is_reserved;
-use crate::build::{Output, Plan};
+use crate::build::{Output, Plan, region};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::source::disk;
 use crate::{limits, platform};

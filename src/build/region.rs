@@ -21,6 +21,14 @@ pub(super) fn find(file: &[u8]) -> Option<Range<usize>> {
     region
 }
 
+/// What stands before the opening marker's line, and after the closing one's.
+pub(super) fn around(file: &str) -> Option<(&str, &str)> {
+    let region = find(file.as_bytes())?;
+    let (before, _) = file.get(..region.start)?.rsplit_once(BEGIN)?;
+    let (_, after) = file.get(region.end..)?.split_once(END)?;
+    Some((before, after))
+}
+
 /// `text` as whole lines, which end as the opening marker's does.
 pub(super) fn fitted(text: &[u8], before: &[u8]) -> Vec<u8> {
     let mut fitted = Vec::with_capacity(text.len());
