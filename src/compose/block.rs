@@ -115,8 +115,7 @@ fn pieces(entry: &Entry, content: &str, mut put: impl FnMut(&str)) {
 }
 
 fn holds_markup(content: &str) -> bool {
-    // Three searches for one character each are vectorised; one search for any of three is not.
-    content.contains('<') || content.contains('>') || content.contains('&')
+    memchr::memchr3(b'<', b'>', b'&', content.as_bytes()).is_some()
 }
 
 pub(super) fn escape_text(text: &str) -> String {

@@ -1,5 +1,7 @@
 //! What the keys in front matter mean to promptc.
 
+use std::cell::LazyCell;
+
 use foldhash::HashMap;
 
 use super::fields::Fields;
@@ -30,7 +32,8 @@ pub(super) fn read(
 ) -> Result<()> {
     ensure_ours_are_parsed(matter)?;
     let reader = &mut Reader::new(Dialect::FrontMatter, &LEVELS, diagnostics);
-    let company = company(matter);
+    // Worked out only for a key that is not ours, as most headers have none.
+    let company = LazyCell::new(|| company(matter));
     let members = matter.keys.iter().map(|key| &key.member);
     for member in members.filter(|member| !member.node.is_null()) {
         let outcome = match member.name() {
@@ -43,7 +46,7 @@ pub(super) fn read(
             name if keys::find(Fields::TABLE.keys, name).is_some() => {
                 (Fields::TABLE.read_member)(fields, reader, member)
             }
-            _ => pass_over(member, company),
+            _ => pass_over(member, *company),
         };
         reader.ok_or_report(outcome);
     }
