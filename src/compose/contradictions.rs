@@ -18,7 +18,7 @@ pub(super) fn refuse_contradictions(entry: &Entry) -> Result<()> {
     } else if entry.for_each().is_some() && !entry.is_template() {
         (
             "this `for_each` would repeat one text, as the entry is not a template",
-            "add `template = true`, and write `{{ item }}` where the item goes",
+            "add `template = true`, and write `{{ item }}` where the item goes; a patch ends the loop with `for_each = \"\"`",
         )
     } else {
         return Ok(());

@@ -117,7 +117,7 @@ impl Filler<'_> {
         for (index, item) in evaluator.items(list)?.into_iter().enumerate() {
             let text = self.text_for_item(entry, item_condition, item).map_err(|error| {
                 error.with_help(format!(
-                    "this is for item {index} of {}, counting from 0",
+                    "this is for item {index} of {}, counting from 0; a template sees it as `item`",
                     quoted(list)
                 ))
             })?;

@@ -131,7 +131,6 @@ impl Entry {
         if patch.has_text() {
             // These describe the old text, and go with it.
             (fields.generated, fields.optional, fields.template) = (None, None, None);
-            fields.for_each = None;
             fields.body.clone_from(&patch.fields.body);
         }
         fields.overlay(&patch.fields);

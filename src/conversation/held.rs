@@ -45,6 +45,10 @@ pub fn leave_out_held(draft: &mut Draft, steps: &[Step], diagnostics: &mut Diagn
                 diagnostics.push(stored.refusal(attempt, &block.entry.origin));
             }
         }
+        // Its items are the request's data, and one that is held must not take the others with it.
+        if block.item.is_some() {
+            continue;
+        }
         let rule = slots[block.slot].separator;
         let around =
             [rule.separator, draft.separator_before(index), draft.separator_before(index + 1)];

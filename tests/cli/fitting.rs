@@ -100,3 +100,20 @@ fn fitting_equals_a_search_through_every_number_of_drops() {
     }
     assert!(partly_dropped > 500, "{partly_dropped}");
 }
+
+#[test]
+fn a_patch_or_a_conversation_loses_no_item() {
+    let project = Project::with(&[
+        ("promptc.toml", "vars.docs = ['a', 'b']"),
+        ("a.md", "a"),
+        ("loop.md", "---\nid: docs\nfor_each: docs\ntemplate: true\n---\n{{ item }}"),
+        ("forgot.md", "---\nid: docs\n---\n- {{ item }}"),
+        ("reworded.md", "---\nid: docs\ntemplate: true\n---\n- {{ item }}"),
+        ("ended.md", "---\nid: docs\nfor_each: ''\n---\nNone."),
+    ]);
+    project.run("render -c loop -c reworded").renders(&["- a", "- b"]);
+    project.run("render -c loop -c forgot").refuses(&["forgot.md", "template = true"]);
+    project.run("render -c loop -c ended").renders(&["None."]);
+    project.run("apply --conversation chat -c a").succeeds();
+    project.run("render --conversation chat -c loop").renders(&["a", "a", "b"]);
+}

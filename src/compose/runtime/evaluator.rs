@@ -128,14 +128,17 @@ impl<'a> Evaluator<'a> {
         let value = list.trim().split('.').try_fold(scope, |value, name| value.get_attr(name).ok());
         let Some(value) = value.filter(|value| !value.is_undefined()) else {
             let known = self.scope.values.keys().map(String::as_str).collect();
-            return Err(fault::undefined(
+            let error = fault::undefined(
                 list.trim(),
                 &list.origin,
                 self.settings,
                 known,
                 self.runtime.mode,
-            )
-            .with_help("`for_each` takes a variable's name, without {{ }}"));
+            );
+            return Err(match list.contains(['{', '|', '[', '(']) {
+                true => error.with_help("`for_each` takes a variable's name, and no expression"),
+                false => error,
+            });
         };
         let items = value.try_iter().ok().filter(|_| value.kind() == ValueKind::Seq);
         let Some(items) = items else {
