@@ -9,7 +9,7 @@ use crate::compiled::Compiled;
 use crate::diagnostic::{Code, Diagnostic, Result, wording};
 use crate::load::{self, Listed, Listing, Options, Overlay, Search, Session, Snapshot};
 use crate::request::Request;
-use crate::source::{Files, Format, layout};
+use crate::source::{Files, Format, Kind, layout};
 
 /// A folder of prompt files, opened once and compiled many times.
 ///
@@ -58,6 +58,16 @@ impl Workspace {
                 around.as_ref().is_some_and(|top| real.starts_with(top.join(layout::PERSONAS)));
             let has_prompts =
                 files.list(&real)?.iter().any(|(name, _)| Format::of(Path::new(name)).is_some());
+            let names = files.list(&real)?;
+            let mut below = names.iter().map(|(name, _)| real.join(name));
+            // From the top of a repository, `README.md` must not pass for the prompts in `prompts/`.
+            if let Some(inner) = below
+                .find(|folder| files.is(Kind::Folder, folder) && layout::is_root(&files, folder))
+            {
+                let message = format!("{} is not a workspace", typed.display());
+                let help = format!("it holds one: open {}", inner.display());
+                return Err(Diagnostic::error(Code::Usage, message).with_help(help));
+            }
             if is_part || !has_prompts {
                 let message = format!("{} is not a workspace", typed.display());
                 return Err(Diagnostic::error(Code::Usage, message).with_help(match around {

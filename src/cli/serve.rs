@@ -44,8 +44,14 @@ impl Serve {
             ..Options::default()
         };
         let files = host::files()?;
-        let folder = layout::workspace_around(&files, &files.cwd);
-        let workspace = Workspace::of(files, options, folder)?.replaying(self.rev.as_deref())?;
+        // The built-in default must not stand in for an application's own prompt.
+        let folder = layout::workspace_around(&files, &files.cwd).ok_or_else(|| {
+            Diagnostic::error(Code::Usage, "there is no workspace here to serve").with_help(
+                "name the folder that holds promptc.toml or personas/: promptc -C FOLDER serve",
+            )
+        })?;
+        let workspace =
+            Workspace::of(files, options, Some(folder))?.replaying(self.rev.as_deref())?;
         let (mut server, mut input) = (Server { workspace }, host::standard_input());
         let now = host::timestamps(None)?;
         let unreadable = |error| {

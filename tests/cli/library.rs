@@ -216,3 +216,11 @@ fn a_request_reads_no_file_of_its_choice() {
     let inline = entry(json!({ "content": "{{ 6 * 7 }}", "template": true }));
     assert_eq!(outcome(&workspace, &Request::new().layer(inline)), "42");
 }
+
+#[test]
+fn the_folder_above_a_workspace_is_neither_opened_nor_served() {
+    let project = Project::with(&[("README.md", "About."), ("prompts/promptc.toml", "")]);
+    let error = Workspace::open(project.path("")).unwrap_err();
+    assert!(error.help().unwrap().ends_with("work/prompts"), "{error:#}");
+    project.run("serve").refuses(&["no workspace", "-C FOLDER"]);
+}
