@@ -185,7 +185,7 @@ impl<'a> Reviewer<'a> {
             };
             seen.try_variants(&sides, request, &mut warnings, on_variant);
             if let Some(counts) = &mut self.token_counts {
-                tokens = counts.of(&seen)?;
+                tokens = counts.of(&seen);
             }
             let excluded = try_excluded(&sides, request);
             besides_text =

@@ -6,7 +6,6 @@ use foldhash::HashMap;
 
 use super::sightings::Sightings;
 use crate::compose::Tokenizer;
-use crate::diagnostic::Result;
 
 #[derive(Default)]
 pub(super) struct TokenCounts {
@@ -15,14 +14,14 @@ pub(super) struct TokenCounts {
 
 impl TokenCounts {
     /// How many tokens each sighting adds.
-    pub fn of(&mut self, seen: &Sightings) -> Result<Vec<i64>> {
-        let mut count = |text: &Option<String>| -> Result<i64> {
-            let Some(text) = text else { return Ok(0) };
+    pub fn of(&mut self, seen: &Sightings) -> Vec<i64> {
+        let mut count = |text: &Option<String>| {
+            let Some(text) = text else { return 0 };
             let (tokenizer, mut hasher) = (Tokenizer, DefaultHasher::new());
             text.hash(&mut hasher);
             let known = self.by_hash.entry(hasher.finish());
-            Ok(*known.or_insert_with(|| tokenizer.count(text) as i64))
+            *known.or_insert_with(|| tokenizer.count(text) as i64)
         };
-        seen.all.values().map(|one| Ok(count(&one.edit.new)? - count(&one.edit.old)?)).collect()
+        seen.all.values().map(|one| count(&one.edit.new) - count(&one.edit.old)).collect()
     }
 }

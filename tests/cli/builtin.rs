@@ -93,7 +93,7 @@ fn every_help_has_an_example() {
         .lines()
         .map_while(|line| line.split_whitespace().next());
     let commands: Vec<&str> = commands.filter(|name| *name != "help").collect();
-    assert_eq!(commands.len(), 16);
+    assert_eq!(commands.len(), 17);
     for command in commands {
         let help = project.run(&format!("{command} --help")).succeeds().stdout;
         assert!(

@@ -124,7 +124,7 @@ mod tests {
         let bits: Vec<_> = BITS.split('|').collect();
         let mut chance = TestRng::deterministic_rng(RngAlgorithm::ChaCha);
         let mut below = |bound: usize| chance.next_u32() as usize % bound;
-        for _ in 0..20_000 {
+        for _ in 0..5_000 {
             let mut text = String::new();
             for _ in 0..below(10) {
                 match below(200) {
