@@ -1,4 +1,4 @@
-"""The command line and Python give the same bytes for one request."""
+"""The command line, Python and `serve` give the same bytes for one request."""
 
 import json
 import random
@@ -63,3 +63,15 @@ def test_the_command_line_agrees(workspace, command, folder, seed):
     assert record["fingerprint"] == prompt.fingerprint
     assert record["dropped"] == [asdict(dropped) for dropped in prompt.dropped]
     assert json.loads(printed("anthropic")) == prompt.body("anthropic")
+
+
+def test_serve_agrees(workspace, command):
+    requests = [some_request(seed) for seed in range(20)]
+    lines = "".join(json.dumps({**request, "format": "anthropic"}) + "\n" for request in requests)
+    answers = [json.loads(line) for line in command("serve", given=lines).stdout.splitlines()]
+    for request, answer in zip(requests, answers, strict=True):
+        prompt = workspace.render(**request)
+        assert (answer["text"], answer["fingerprint"]) == (prompt.text, prompt.fingerprint)
+        assert answer["dropped"] == [asdict(dropped) for dropped in prompt.dropped]
+        assert answer["body"] == prompt.body("anthropic")
+    assert any(answer["dropped"] for answer in answers)
