@@ -69,5 +69,6 @@ pub use workspace::Workspace;
 
 /// Has `cargo test` compile the manual's Rust examples.
 #[cfg(doctest)]
+#[allow(rustdoc::invalid_codeblock_attributes, reason = "a title names the example's file")]
 #[doc = include_str!("../docs/library.md")]
 struct Manual;

@@ -152,7 +152,10 @@ proptest! {
     fn the_alias_never_changes_a_result(values in vec(any_shape(), 1..4)) {
         let [plural, singular] = ["system_prompts", "system_prompt"].map(|key| {
             let (project, flags) = stack(key, &values);
-            project.run(&format!("render{flags} --format json")).succeeds().stdout
+            let mut json = project.run(&format!("render{flags} --format json")).succeeds().json();
+            // It is of the files, which do differ.
+            json["fingerprint"].take();
+            json
         });
         prop_assert_eq!(plural, singular);
     }
