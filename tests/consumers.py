@@ -158,6 +158,8 @@ class Schema(InScratchFolder):
 
     def test_every_shipped_file(self) -> None:
         files = [*REPOSITORY.glob("personas/*.toml"), *REPOSITORY.glob("examples/**/*.toml")]
+        # These are built for other tools, in their own formats.
+        files = [file for file in files if not {".codex", ".gemini"} & set(file.relative_to(REPOSITORY).parts)]
         self.assertGreater(len(files), 10)
         for file in files:
             self.validator.validate(tomllib.loads(file.read_text()))
