@@ -6,9 +6,8 @@ use std::fmt::Write;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use sha2::{Digest, Sha256};
-
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::digest::{Digest, Sha256, in_hex};
 use crate::limits;
 use crate::origin::Source;
 use crate::source::{decode, disk};
@@ -133,13 +132,7 @@ pub fn is_conflict_marker(line: &[u8]) -> bool {
 }
 
 pub fn hash_of(bytes: &[u8]) -> String {
-    let mut hash = String::from("sha256:");
-    for byte in Sha256::digest(with_plain_line_ends(bytes)) {
-        hash.extend(
-            [byte >> 4, byte & 15].map(|digit| char::from(b"0123456789abcdef"[usize::from(digit)])),
-        );
-    }
-    hash
+    format!("sha256:{}", in_hex(Sha256::new_with_prefix(with_plain_line_ends(bytes))))
 }
 
 /// Text with LF for each CRLF. As for git, a file with a NUL byte is not text.
