@@ -3,7 +3,7 @@
 use super::subject::Subject;
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
-use crate::load::{Role, Root, Stage, Step};
+use crate::load::Role;
 
 /// The codes that the workspace allows. Each that has no effect adds a warning to `found`.
 pub(super) fn codes(subject: &Subject, found: &mut Diagnostics) -> Vec<Code> {
@@ -12,7 +12,7 @@ pub(super) fn codes(subject: &Subject, found: &mut Diagnostics) -> Vec<Code> {
         let check = step.layer.check.as_ref();
         for written in check.and_then(|check| check.allow.as_ref()).into_iter().flatten() {
             match Code::ALL.iter().find(|code| code.name() == written.as_str()) {
-                _ if !speaks_for_workspace(step) => found.push(
+                _ if !step.speaks_for_workspace() => found.push(
                     Diagnostic::warning(
                         Code::IgnoredKey,
                         "`check.allow` has no effect in this file",
@@ -34,9 +34,4 @@ pub(super) fn codes(subject: &Subject, found: &mut Diagnostics) -> Vec<Code> {
         }
     }
     allowed
-}
-
-/// A personal file has no say, so that what passes here passes for the whole team.
-fn speaks_for_workspace(step: &Step) -> bool {
-    step.stage == Stage::Base && step.root == Root::Workspace
 }

@@ -39,6 +39,13 @@ pub struct Step {
     pub extends_from: usize,
 }
 
+impl Step {
+    /// A personal file has no say, so that what passes here passes for the whole team.
+    pub fn speaks_for_workspace(&self) -> bool {
+        self.stage == Stage::Base && self.root == Root::Workspace
+    }
+}
+
 /// The settings that hold after these steps.
 pub fn settings_of(steps: &[Step], target: Option<Target>) -> Settings {
     let mut settings = Settings::default();
