@@ -35,9 +35,9 @@ pub fn ensure_links_stay_inside(snapshot: &Snapshot, typed: &Path) -> Result<()>
 /// The user's own root is no project: its links are theirs.
 fn is_in_a_project(snapshot: &Snapshot, folder: &Path) -> bool {
     let files = &snapshot.working_tree;
-    let is_repository = |folder: &Path| matches!(files.find(&folder.join(".git")), Ok(Some(_)));
+
     !snapshot.roots.user.as_ref().is_some_and(|user| folder.starts_with(user))
-        && (folder.ancestors().any(is_repository)
+        && (layout::repository_around(files, folder).is_some()
             || layout::workspace_around(files, folder).is_some())
 }
 

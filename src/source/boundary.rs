@@ -69,12 +69,12 @@ impl Boundary {
         if let Some(scope) = self.by_folder.get(folder) {
             return scope;
         }
-        let is_repository =
-            |folder: &&Path| matches!(files.find(&folder.join(".git")), Ok(Some(_)));
+
         let project = if builtin::inner(folder).is_some() {
             PathBuf::from(builtin::PREFIX)
         } else {
-            (folder.ancestors().find(is_repository).map(Path::to_owned))
+            layout::repository_around(files, folder)
+                .map(Path::to_owned)
                 .or_else(|| layout::workspace_around(files, folder))
                 .unwrap_or_else(|| folder.to_owned())
         };

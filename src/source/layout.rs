@@ -22,6 +22,11 @@ pub fn workspace_around(files: &Files, folder: &Path) -> Option<PathBuf> {
         .map(Path::to_owned)
 }
 
+/// The top of the nearest git repository that holds `folder`.
+pub fn repository_around<'a>(files: &Files, folder: &'a Path) -> Option<&'a Path> {
+    folder.ancestors().find(|top| matches!(files.find(&top.join(".git")), Ok(Some(_))))
+}
+
 /// The files of a root that make up the base, in the order that they apply.
 pub fn base_files(files: &Files, root: &Path) -> Result<Vec<Found>> {
     let persona = files.find_named(&root.join(PERSONAS).join("default"))?;
