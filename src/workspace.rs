@@ -51,30 +51,9 @@ impl Workspace {
                 .with_help("name the folder that holds promptc.toml or personas/")
         })?;
         let files = Files::on_disk(real.clone(), None);
-        if !layout::is_root(&files, &real) {
-            let around = layout::workspace_around(&files, &real);
-            // Taking `prompts/personas` for a workspace of its own would leave out the base.
-            let is_part =
-                around.as_ref().is_some_and(|top| real.starts_with(top.join(layout::PERSONAS)));
-            let has_prompts =
-                files.list(&real)?.iter().any(|(name, _)| Format::of(Path::new(name)).is_some());
-            let names = files.list(&real)?;
-            let mut below = names.iter().map(|(name, _)| real.join(name));
-            // From the top of a repository, `README.md` must not pass for the prompts in `prompts/`.
-            if let Some(inner) = below
-                .find(|folder| files.is(Kind::Folder, folder) && layout::is_root(&files, folder))
-            {
-                let message = format!("{} is not a workspace", typed.display());
-                let help = format!("it holds one: open {}", inner.display());
-                return Err(Diagnostic::error(Code::Usage, message).with_help(help));
-            }
-            if is_part || !has_prompts {
-                let message = format!("{} is not a workspace", typed.display());
-                return Err(Diagnostic::error(Code::Usage, message).with_help(match around {
-                    Some(top) => format!("it lies inside one: open {}", top.display()),
-                    None => "name the folder that holds promptc.toml or personas/".to_owned(),
-                }));
-            }
+        if let Some(help) = better_folder(&files, &real)? {
+            let message = format!("{} is not a workspace", typed.display());
+            return Err(Diagnostic::error(Code::Usage, message).with_help(help));
         }
         Workspace::of(files, options, Some(real))?.at_chosen_revision()
     }
@@ -184,6 +163,29 @@ impl Workspace {
     fn search<T>(&self, work: impl FnOnce(&Search<'_>) -> T) -> T {
         work(&Search::new(&Session::new(&self.snapshot)))
     }
+}
+
+/// If `folder` cannot be a workspace, the help that says what to open instead.
+fn better_folder(files: &Files, folder: &Path) -> Result<Option<String>> {
+    if layout::is_root(files, folder) {
+        return Ok(None);
+    }
+    let names = files.list(folder)?;
+    // From the top of a repository, `README.md` must not pass for the prompts in `prompts/`.
+    let mut below = names.iter().map(|(name, _)| folder.join(name));
+    if let Some(inner) =
+        below.find(|one| files.is(Kind::Folder, one) && layout::is_root(files, one))
+    {
+        return Ok(Some(format!("it holds one: open {}", inner.display())));
+    }
+    let around = layout::workspace_around(files, folder);
+    // Taking `prompts/personas` for a workspace of its own would leave out the base.
+    let is_part = around.as_ref().is_some_and(|top| folder.starts_with(top.join(layout::PERSONAS)));
+    let has_prompts = names.iter().any(|(name, _)| Format::of(Path::new(name)).is_some());
+    Ok((is_part || !has_prompts).then(|| match around {
+        Some(top) => format!("it lies inside one: open {}", top.display()),
+        None => "name the folder that holds promptc.toml or personas/".to_owned(),
+    }))
 }
 
 impl fmt::Debug for Workspace {
