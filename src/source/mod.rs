@@ -10,7 +10,6 @@ mod files;
 mod format;
 mod git;
 pub mod layout;
-mod planned;
 mod proposed;
 mod walk;
 
@@ -21,6 +20,5 @@ pub use file_source::{FileSource, Kind};
 pub use files::{Files, Found};
 pub use format::{EXTENSIONS, Format};
 pub use git::{Git, Revision};
-pub use planned::Planned;
 pub use proposed::Proposed;
 pub use walk::{Walked, is_hidden, walk, walk_taking};

@@ -8,7 +8,7 @@ use super::{atomic, backup};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::limits;
 use crate::request::Request;
-use crate::source::{Planned, decode, disk};
+use crate::source::{Added, decode, disk};
 use crate::workspace::Workspace;
 
 pub struct OutputFile<'a> {
@@ -93,7 +93,9 @@ fn would_be_read(workspace: &Workspace, request: &Request, path: &Path) -> bool 
     let attempt = || {
         let target = atomic::behind_links(path).ok()?;
         let real = atomic::folder_of(&target).canonicalize().ok()?.join(target.file_name()?);
-        let later = workspace.through(workspace.files().through(Planned(real.clone()))).ok()?;
+        let mut added = Added::default();
+        added.insert(real.clone(), Vec::new().into());
+        let later = workspace.through(workspace.files().through(added)).ok()?;
         let steps = later.outline(request).steps;
         let is_named = steps
             .iter()
