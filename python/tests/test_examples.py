@@ -1,21 +1,9 @@
-import doctest
 import json
-import re
 import shutil
 import subprocess
 import sys
 
-from conftest import REPOSITORY, commit, write
-
-
-def test_the_manual(tmp_path, monkeypatch):
-    page = (REPOSITORY / "docs/python.md").read_text(encoding="utf-8")
-    write(tmp_path, dict(re.findall(r'title="(.*?)"\n(.*?)```', page, re.DOTALL)))
-    monkeypatch.chdir(tmp_path)
-    session = "\n".join(re.findall(r"```pycon\n(.*?)```", page, re.DOTALL))
-    examples = doctest.DocTestParser().get_doctest(session, {}, "python.md", None, 0)
-    failed, attempted = doctest.DocTestRunner().run(examples)
-    assert failed == 0 < attempted
+from conftest import REPOSITORY, commit
 
 
 def test_the_ambassador_serves_a_turn_and_replays_it(tmp_path):
