@@ -8,7 +8,9 @@ use super::flags::Roots;
 use super::{Console, Outcome, OutputFormat, Status};
 use crate::build::{Source, sources};
 use crate::diagnostic::Diagnostics;
+use crate::diagnostic::wording::quoted;
 use crate::load::{Listed, Listing, Overlay};
+use crate::merge::matches_name;
 use crate::output::{Look, Page, cell, json, style, width_of};
 use crate::request::Request;
 use crate::workspace::Workspace;
@@ -21,8 +23,12 @@ const DESCRIPTION_FLOOR: usize = 60;
 #[command(after_help = "\
 Examples:
   promptc list
+  promptc list review
   promptc list --format json")]
 pub(super) struct List {
+    /// Show only the names that hold this text, in any letter case; `*` is the wildcard
+    pattern: Option<String>,
+
     /// A view for people, or JSON
     #[arg(long, value_enum, default_value = "text")]
     format: OutputFormat,
@@ -65,15 +71,21 @@ impl List {
     pub fn run(self, console: &Console) -> Outcome {
         let workspace = self.roots.workspace()?;
         workspace.snapshot.ensure_no_migration()?;
+        let pattern = format!("*{}*", self.pattern.as_deref().unwrap_or_default().to_lowercase());
+        let is_wanted = |name: &str| matches_name(&pattern, &name.to_lowercase());
         let rows: Vec<Row> = workspace
             .catalog(Listing::Everything)?
             .iter()
+            .filter(|listed| !listed.is_inside_pattern && is_wanted(&listed.name))
             .map(|listed| row(&workspace, listed))
             .collect();
-        let sources = source_rows(&workspace, console);
+        let mut sources = source_rows(&workspace, console);
+        sources.retain(|source| is_wanted(&source.name));
         if rows.is_empty() && sources.is_empty() {
-            console
-                .note("There are no personas here yet: `promptc init` writes a set to start from.");
+            console.note(&match &self.pattern {
+                Some(pattern) => format!("No name here holds {}.", quoted(pattern)),
+                None => "There are no personas here yet. Write personas/NAME.md, or run `promptc init` for a set to start from.".to_owned(),
+            });
         }
         console.print(&match self.format {
             OutputFormat::Text => view(&lines(&rows, &sources), console.look()),

@@ -6,14 +6,14 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::search::SearchDir;
-use super::{Root, Search, Session, Snapshot};
+use super::{Root, Search, Session, Snapshot, fabric};
 use crate::config::Layer;
 use crate::diagnostic::{Diagnostics, Result};
-use crate::source::{Found, Kind, ReadScope, layout, walk};
+use crate::source::{Found, Kind, ReadScope, Walked, layout, walk};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd)]
 pub enum Listing {
-    /// Files under a searched folder named `personas`.
+    /// Files under a searched folder named `personas`, and Fabric patterns under a load path.
     Personas,
     /// Those, and whatever else is under a load path.
     Searched,
@@ -26,6 +26,8 @@ pub struct Listed {
     pub name: String,
     pub root: Root,
     pub is_persona: bool,
+    /// It lies in a Fabric pattern's folder, and is not that pattern's prompt.
+    pub is_inside_pattern: bool,
     found: Result<Found>,
     is_users: bool,
 }
@@ -58,14 +60,18 @@ pub fn catalog(search: &Search<'_>, listing: Listing) -> Result<Vec<Listed>> {
                 parts.extend([(dir, "knowledge", usize::MAX), (dir, "", 1)])
             }
             (true, _) => {}
-            (false, Listing::Personas) if !dir.folder.ends_with(layout::PERSONAS) => {}
             (false, _) => parts.push((dir, "", usize::MAX)),
         }
     }
     let (mut all, mut seen) = (Vec::new(), HashSet::default());
     for (dir, inside, depth) in parts {
-        list_part(snapshot, dir, inside, depth, &mut seen, &mut all)?;
+        let outcome = list_part(search, dir, inside, depth, &mut seen, &mut all);
+        // A load path that cannot be read does not keep the personas from being checked.
+        if listing != Listing::Personas || dir.folder.join(inside).ends_with(layout::PERSONAS) {
+            outcome?;
+        }
     }
+    all.retain(|one| one.is_persona || listing != Listing::Personas);
     let own: HashSet<String> =
         all.iter().filter(|one| one.root != Root::Builtin).map(|one| one.name.clone()).collect();
     all.retain(|one| one.root != Root::Builtin || !own.contains(&one.name));
@@ -82,13 +88,14 @@ pub fn personas(search: &Search<'_>) -> Result<Vec<String>> {
 }
 
 fn list_part(
-    snapshot: &Snapshot,
+    search: &Search<'_>,
     dir: &SearchDir,
     inside: &str,
     depth: usize,
     seen: &mut HashSet<PathBuf>,
     all: &mut Vec<Listed>,
 ) -> Result<()> {
+    let snapshot = search.session.snapshot;
     let scope = if dir.is_users { ReadScope::default() } else { snapshot.home_scope() };
     let top = snapshot.files.find(&dir.folder.join(inside))?;
     let Some(top) = top.filter(|top| top.kind == Kind::Folder) else { return Ok(()) };
@@ -96,20 +103,28 @@ fn list_part(
         return Ok(());
     }
     scope.ensure_contains(&top.path)?;
-    for walked in walk(&snapshot.files, &top.path, depth, &scope)? {
+    let files = walk(&snapshot.files, &top.path, depth, &scope)?;
+    let patterns = patterns_among(search, inside, &files);
+    let holds_personas = dir.folder.join(inside).ends_with(layout::PERSONAS);
+    for walked in files {
         if !seen.insert(top.path.join(&walked.relative)) {
             continue;
         }
         let relative = Path::new(inside).join(&walked.relative);
-        let stem = relative.with_extension("");
-        // `a.md` beside `a.toml` can be named only with its extension.
-        let winner = snapshot.files.find_named(&dir.folder.join(&stem)).unwrap_or(None);
-        let shadowed = matches!((&winner, &walked.found), (Some(a), Ok(b)) if a.path != b.path);
-        let name = if shadowed || winner.is_none() { &relative } else { &stem };
+        let pattern = relative.ancestors().find(|folder| patterns.contains(*folder));
+        let own_pattern = pattern.filter(|folder| folder.join(fabric::PROMPT_FILE) == relative);
+        if pattern.is_some() && fabric::is_companion(&relative) {
+            continue;
+        }
+        let name = match own_pattern {
+            Some(folder) => folder.to_owned(),
+            None => file_name(snapshot, dir, &relative, &walked),
+        };
         let listed = Listed {
             name: name.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"),
             root: dir.root,
-            is_persona: dir.folder.join(inside).ends_with(layout::PERSONAS),
+            is_persona: holds_personas || (own_pattern.is_some() && !dir.is_root),
+            is_inside_pattern: pattern.is_some() && own_pattern.is_none(),
             found: walked.found,
             is_users: dir.is_users,
         };
@@ -118,6 +133,25 @@ fn list_part(
         }
     }
     Ok(())
+}
+
+/// The folders that answer to their own names, as Fabric patterns.
+fn patterns_among(search: &Search<'_>, inside: &str, files: &[Walked]) -> HashSet<PathBuf> {
+    let prompts = files.iter().filter(|walked| walked.relative.ends_with(fabric::PROMPT_FILE));
+    let folders = prompts.filter_map(|walked| walked.relative.parent());
+    folders
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .map(|folder| Path::new(inside).join(folder))
+        .filter(|name| !search.has_file_named(name))
+        .collect()
+}
+
+/// Without its extension, unless it needs that: `a.md` beside `a.toml`.
+fn file_name(snapshot: &Snapshot, dir: &SearchDir, relative: &Path, walked: &Walked) -> PathBuf {
+    let stem = relative.with_extension("");
+    let winner = snapshot.files.find_named(&dir.folder.join(&stem)).unwrap_or(None);
+    let shadowed = matches!((&winner, &walked.found), (Some(a), Ok(b)) if a.path != b.path);
+    if shadowed || winner.is_none() { relative.to_owned() } else { stem }
 }
 
 /// Tells an overlay in a root's own folder from `Cargo.toml`, `README.md` and the base.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::document::{Document, Target, Targets};
-use super::{Session, glob};
+use super::{Session, fabric, glob};
 use crate::config::Extend;
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -25,7 +25,11 @@ fn resolve_all(session: &Session<'_>, extends: &[Extend]) -> Targets {
     let mut targets = Targets::default();
     for extend in extends {
         let (named_at, after) = (&extend.path.origin, extend.after);
-        for found in resolve(session, extend).unwrap_or_else(|error| vec![Err(error)]) {
+        let hits = fabric_prompt(session, extend).and_then(|prompt| match prompt {
+            Some(found) => Ok(vec![Ok(found)]),
+            None => resolve(session, extend),
+        });
+        for found in hits.unwrap_or_else(|error| vec![Err(error)]) {
             match found {
                 Ok(found) => targets.all.push(Target { found, after, named_at: named_at.clone() }),
                 Err(error) => targets.diagnostics.push(error.or_at(named_at, "named here")),
@@ -33,6 +37,14 @@ fn resolve_all(session: &Session<'_>, extends: &[Extend]) -> Targets {
         }
     }
     targets
+}
+
+fn fabric_prompt(session: &Session<'_>, extend: &Extend) -> Result<Option<Found>> {
+    let prompt = fabric::prompt_named(session.files, &session.snapshot.path_of(&extend.path))?;
+    if let Some(found) = &prompt {
+        session.scope_of(&extend.path.origin.source).ensure_contains(&found.path)?;
+    }
+    Ok(prompt)
 }
 
 pub(super) fn resolve(session: &Session<'_>, extend: &Extend) -> Result<Vec<Result<Found>>> {

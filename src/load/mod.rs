@@ -3,6 +3,7 @@
 mod catalog;
 mod document;
 mod extends;
+mod fabric;
 mod glob;
 mod history;
 pub mod inline;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::document::Document;
 use super::search::Hit;
-use super::{Root, Search, Session, ensure_links_stay_inside, inline};
+use super::{Root, Search, Session, ensure_links_stay_inside, fabric, inline};
 use crate::config::Assignment;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::origin::{Located, Source};
@@ -117,6 +117,9 @@ fn declared_file(session: &Session<'_>, written: &Located<Text>) -> Result<Optio
 fn typed_file(session: &Session<'_>, argument: &str) -> Result<Option<Arc<Document>>> {
     let (typed, files) = (Path::new(argument), session.files);
     let path = files.cwd.join(typed);
+    if may_leave_folder(typed) && fabric::prompt_named(files, &path)?.is_some() {
+        return typed_file(session, &typed.join(fabric::PROMPT_FILE).to_string_lossy());
+    }
     let found = match files.find(&path) {
         _ if typed == Path::new("/dev/stdin") => None,
         // `../other/persona` says where it is, so it needs no extension and no search.

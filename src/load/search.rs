@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::document::Document;
 use super::stack_builder::StackBuilder;
-use super::{Root, Session, Step};
+use super::{Root, Session, Step, fabric};
 use crate::diagnostic::{Diagnostics, Result};
-use crate::source::{builtin, layout, may_leave_folder};
+use crate::source::{Files, Found, builtin, layout, may_leave_folder};
 
 /// A file that a name stands for, and the root that has it.
 pub(super) type Hit = (Root, Arc<Document>);
@@ -67,26 +67,18 @@ impl<'a> Search<'a> {
         Search { session, dirs }
     }
 
-    /// Each root's first hit. If no root has one: the current folder's, else the built-in one.
+    /// The files of this name, else the Fabric patterns, else the built-in file.
     pub(super) fn find(&self, name: &str) -> Result<Vec<Hit>> {
         let (session, files) = (self.session, self.session.files);
         if let Some(name) = name.strip_prefix(builtin::PREFIX) {
             return Ok(vec![(Root::Builtin, session.document(&files.find_builtin(name)?)?)]);
         }
-        let mut hits: Vec<Hit> = Vec::new();
-        for dir in &self.dirs {
-            if hits.last().is_none_or(|(root, _)| *root != dir.root)
-                && let Some(found) = files.find_named(&dir.folder.join(name))?
-            {
-                let is_users = dir.is_users && !may_leave_folder(Path::new(name));
-                hits.push((dir.root, session.document_in_root(&found, is_users)?));
-            }
+        let mut hits = self.find_by(name, Files::find_named)?;
+        if hits.is_empty() && !name.is_empty() {
+            hits = self.find_by(name, fabric::prompt_in)?;
         }
         if !hits.is_empty() {
             return Ok(hits);
-        }
-        if let Some(found) = files.find_named(&files.cwd.join(name))? {
-            return Ok(vec![(Root::Workspace, session.document_in_root(&found, false)?)]);
         }
         match files.find_builtin(name) {
             Ok(found) if session.snapshot.workspace().is_none() => {
@@ -94,5 +86,36 @@ impl<'a> Search<'a> {
             }
             _ => Ok(Vec::new()),
         }
+    }
+
+    /// Whether a file has this name, which a Fabric pattern then cannot have.
+    pub(super) fn has_file_named(&self, name: &Path) -> bool {
+        let files = self.session.files;
+        let mut folders = self.dirs.iter().map(|dir| &dir.folder).chain([&files.cwd]);
+        folders.any(|folder| matches!(files.find_named(&folder.join(name)), Ok(Some(_))))
+    }
+
+    /// Each root's first hit. If no root has one, the current folder's.
+    fn find_by(
+        &self,
+        name: &str,
+        look: fn(&Files, &Path) -> Result<Option<Found>>,
+    ) -> Result<Vec<Hit>> {
+        let (session, files) = (self.session, self.session.files);
+        let mut hits: Vec<Hit> = Vec::new();
+        for dir in &self.dirs {
+            if hits.last().is_none_or(|(root, _)| *root != dir.root)
+                && let Some(found) = look(files, &dir.folder.join(name))?
+            {
+                let is_users = dir.is_users && !may_leave_folder(Path::new(name));
+                hits.push((dir.root, session.document_in_root(&found, is_users)?));
+            }
+        }
+        if hits.is_empty()
+            && let Some(found) = look(files, &files.cwd.join(name))?
+        {
+            hits.push((Root::Workspace, session.document_in_root(&found, false)?));
+        }
+        Ok(hits)
     }
 }

@@ -23,6 +23,7 @@ mod errors;
 mod examples;
 mod exec;
 mod explain;
+mod fabric;
 mod faults;
 mod files;
 mod fitting;

@@ -1,0 +1,69 @@
+//! Folders of the form `NAME/system.md`, and filtering `list`.
+
+use crate::support::Project;
+
+fn patterns() -> Project {
+    Project::with(&[
+        ("promptc.toml", "config_load_paths = ['patterns']"),
+        ("patterns/summarize/system.md", "Sum up {{input}}."),
+        ("patterns/summarize/user.md", "CONTENT:"),
+        ("patterns/summarize/README.md", "Not a prompt."),
+        ("patterns/summarize/notes/old.md", "Nor this."),
+        ("patterns/translate/system.md", "\u{feff}Translate.\r\n"),
+        ("personas/Editor/system.md", "Edit."),
+    ])
+}
+
+fn names(project: &Project, pattern: &str) -> Vec<String> {
+    project.run(&format!("list {pattern} --format json")).rows("/overlays", &["/name", "/persona"])
+}
+
+#[test]
+fn a_pattern_answers_wherever_a_file_would() {
+    let project = patterns();
+    for name in ["summarize", "summarize/system", "patterns/summarize/", "./patterns/summarize"] {
+        project.run(&format!("render -c {name}")).renders(&["Sum up {{input}}."]);
+    }
+    project.write("../elsewhere/poet/system.md", "Rhyme.");
+    project.run("render -c translate -c ../elsewhere/poet").renders(&["Translate.", "Rhyme."]);
+    project.write("personas/both.toml", "extends = ['Editor', '../patterns/translate']");
+    project.run("render -c both").renders(&["Edit.", "Translate."]);
+}
+
+#[test]
+fn a_pattern_is_held_to_the_read_boundary() {
+    let project = patterns();
+    project.write("../elsewhere/system.md", "secret");
+    project.write("personas/thief.toml", "extends = '../../elsewhere'");
+    project.run("render -c thief").refuses(&["outside"]);
+    project.link("patterns/linked/system.md", "../../../elsewhere/system.md");
+    project.run("render -c linked").refuses(&["outside"]);
+}
+
+#[test]
+fn a_file_keeps_its_name_in_any_root() {
+    let project = patterns();
+    project.write("../user/personas/summarize.md", "Mine.");
+    project.run("render -c summarize").renders(&["Mine."]);
+    assert!(names(&project, "summ").contains(&"summarize/system false".to_owned()));
+}
+
+#[test]
+fn list_shows_each_pattern_once_and_filters() {
+    let project = patterns();
+    assert_eq!(names(&project, ""), ["personas/Editor true", "summarize true", "translate true"]);
+    assert_eq!(names(&project, "edit"), ["personas/Editor true"]);
+    assert_eq!(names(&project, "'t*LATE'"), ["translate true"]);
+    assert_eq!(project.run("list zebra").succeeds().says(&["holds `zebra`"]).stdout, "");
+}
+
+#[test]
+fn check_and_review_take_patterns_for_personas() {
+    let project = patterns();
+    project.run("check").succeeds().shows(&["3 personas"]);
+    project.commit();
+    project.write("patterns/summarize/README.md", "Still not a prompt.");
+    project.run("diff --rev HEAD").succeeds();
+    project.write("patterns/summarize/system.md", "Shorten.");
+    project.run("diff --rev HEAD").exits(1).shows(&["summarize", "+ Shorten."]);
+}
