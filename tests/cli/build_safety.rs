@@ -44,7 +44,9 @@ fn an_edit_stops_everything_and_force_keeps_what_git_lacks() {
 #[test]
 fn line_ends_and_a_byte_order_mark_are_no_edit() {
     let project = built();
-    project.shell("sed -i 's/$/\\r/' AGENTS.md promptc.lock").succeeds();
+    for path in ["AGENTS.md", "promptc.lock"] {
+        project.write(path, project.read(path).replace('\n', "\r\n"));
+    }
     project.run("build --check").succeeds();
     project.write("AGENTS.md", format!("\u{feff}{}", project.read("AGENTS.md")));
     project.write("rules/7.md", "new");
@@ -182,8 +184,9 @@ fn a_line_added_during_a_merge_or_deleted_after_one_is_an_edit() {
     let project = branches(1, 6);
     project.shell("git merge x; echo MINE >> AGENTS.md").succeeds();
     project.run("build").exits(2).says(&["was edited"]);
-    let finish = "sed -i /MINE/d AGENTS.md && promptc build && git commit -qam merged";
-    project.shell(&format!("{finish} && sed -i '/rule 3/d' AGENTS.md")).succeeds();
+    let finish =
+        "sed -i.old /MINE/d AGENTS.md && rm *.old && promptc build && git commit -qam merged";
+    project.shell(&format!("{finish} && sed -i.old '/rule 3/d' AGENTS.md")).succeeds();
     project.run("build").exits(2).says(&["was edited"]);
 }
 

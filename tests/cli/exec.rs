@@ -69,6 +69,10 @@ fn a_signal_reaches_the_program_and_the_file_still_goes() {
     for (signal, status) in
         [("TERM", 143), ("INT", 130), ("HUP", 129), ("ALRM", 142), ("PROF", 155)]
     {
+        // Only Linux tells a sent interrupt from a typed one, which is not passed on.
+        if signal == "INT" && !cfg!(target_os = "linux") {
+            continue;
+        }
         let project = project();
         let mut child = project
             .command("exec -- sh -c 'echo ready; exec sleep 30' {prompt_file}")

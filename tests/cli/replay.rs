@@ -51,7 +51,8 @@ fn a_fingerprint_follows_the_sources_and_nothing_else() {
 #[test]
 fn the_hashes_are_those_that_the_manual_defines() {
     let project = workspace();
-    let hash = project.shell("printf Rules. | sha256sum | cut -c-64").stdout;
+    let program = if cfg!(target_os = "macos") { "shasum -a 256" } else { "sha256sum" };
+    let hash = project.shell(&format!("printf Rules. | {program} | cut -c-64")).stdout;
     let run = project.run("render --format json");
     assert_eq!(run.rows("/entries", &["/prefix_hash"]), [hash.trim(), "null"]);
     // Logs keep fingerprints, so a later version must give this one too.

@@ -144,6 +144,10 @@ fn a_clash_or_a_name_that_is_a_path_writes_nothing() {
         (vec![("rules/a.md", "---\noutput: { codex: x.md }\n---\nA\n")], "no rule files"),
         (vec![("commands/a.md", "---\ngemini: { prompt: x }\n---\nA\n")], "`prompt`"),
     ] {
+        // A Mac's disk cannot hold both of those sources.
+        if phrase == "letter case" && cfg!(target_os = "macos") {
+            continue;
+        }
         let project = team(ALL, &files);
         let before = project.contents();
         project.run("build").refuses(&[phrase]);

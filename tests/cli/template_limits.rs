@@ -4,8 +4,9 @@ use crate::support::{Project, Run};
 
 fn run(arguments: &str, template: &str) -> Run {
     let project = Project::with(&[("t.md", &format!("---\ntemplate: true\n---\n{template}"))]);
-    project
-        .shell(&format!("ulimit -s 2048; ulimit -v 2000000; promptc {arguments} --no-base -c t.md"))
+    project.shell(&format!(
+        "ulimit -s 2048; ulimit -v 2000000 2> /dev/null; promptc {arguments} --no-base -c t.md"
+    ))
 }
 
 fn render(template: &str) -> Run {

@@ -174,7 +174,8 @@ fn answer(output: Output) -> io::Result<Vec<u8>> {
     Err(io::Error::other(String::from_utf8_lossy(&output.stderr).trim().to_owned()))
 }
 
-#[cfg(test)]
+// Windows forbids these odd file names.
+#[cfg(all(test, unix))]
 mod tests {
     use std::path::{Path, PathBuf};
     use std::{fs, io};
