@@ -1,4 +1,4 @@
-//! What each coding agent reads, and where. `docs/targets.md` says how to add one.
+//! What each coding agent reads, and where. `CONTRIBUTING.md` says how to add one.
 
 mod claude;
 mod codex;
