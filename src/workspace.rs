@@ -9,7 +9,7 @@ use crate::compiled::Compiled;
 use crate::diagnostic::{Code, Diagnostic, Result, wording};
 use crate::load::{self, Listed, Listing, Options, Overlay, Search, Session, Snapshot};
 use crate::request::Request;
-use crate::source::{Files, Format, Kind, layout};
+use crate::source::{Files, Format, layout};
 
 /// A folder of prompt files, opened once and compiled many times.
 ///
@@ -152,6 +152,11 @@ impl Workspace {
         self.search(|search| overlay.paths(search))
     }
 
+    /// Whether an overlay names nothing. One that is there but unusable is not lacking.
+    pub(crate) fn lacks(&self, overlay: &Overlay) -> bool {
+        self.search(|search| overlay.is_missing(search))
+    }
+
     /// Refuses an overlay that names nothing. One that is there but unusable passes.
     pub(crate) fn require(&self, overlay: &Overlay) -> Result<()> {
         self.search(|search| match overlay.is_missing(search) {
@@ -172,10 +177,7 @@ fn better_folder(files: &Files, folder: &Path) -> Result<Option<String>> {
     }
     let names = files.list(folder)?;
     // From the top of a repository, `README.md` must not pass for the prompts in `prompts/`.
-    let mut below = names.iter().map(|(name, _)| folder.join(name));
-    if let Some(inner) =
-        below.find(|one| files.is(Kind::Folder, one) && layout::is_root(files, one))
-    {
+    if let Some(inner) = layout::workspace_below(files, folder) {
         return Ok(Some(format!("it holds one: open {}", inner.display())));
     }
     let around = layout::workspace_around(files, folder);

@@ -2,6 +2,7 @@
 
 use clap::Args;
 
+use super::builtin_names::fall_back;
 use super::flags::Compose;
 use super::{Console, Failure, Outcome, Status, host};
 use crate::diagnostic::{Code, Diagnostic};
@@ -30,7 +31,8 @@ impl Apply {
             );
             return Err(error.with_help("`promptc render --at N` shows an earlier step").into());
         }
-        let (request, workspace) = self.compose.open_without_conversation(&[])?;
+        let (mut request, workspace) = self.compose.open_without_conversation(&[])?;
+        fall_back(&mut request, [], &[&workspace], console);
         let timestamp = host::timestamps(self.compose.now.as_deref())?;
         let applied = apply(&workspace.files().cwd.join(folder), &request, &workspace, timestamp)?;
         console.report(&applied.warnings);

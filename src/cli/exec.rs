@@ -4,6 +4,7 @@ use std::ffi::OsString;
 
 use clap::Args;
 
+use super::builtin_names::fall_back;
 use super::flags::Compose;
 use super::{Console, Outcome, Status, host};
 use crate::handoff::{Handoff, Invocation, OwnPrompt, base_given_twice, known_programs};
@@ -77,6 +78,7 @@ impl Exec {
     /// Only the text is kept while the program runs, which may be for hours.
     fn render(&self, console: &Console, invocation: &Invocation<'_>) -> Outcome<String> {
         let (mut request, workspace) = self.compose.open(&[])?;
+        fall_back(&mut request, [], &[&workspace], console);
         request.only_new = self.only_new;
         let prompt = workspace.compile(&request).into_result()?;
         console.report(&prompt.warnings);

@@ -2,6 +2,7 @@
 
 use clap::Args;
 
+use super::builtin_names::fall_back;
 use super::flags::Compose;
 use super::{Console, Outcome, OutputFormat, Status};
 use crate::compose::Mode;
@@ -34,6 +35,7 @@ impl Explain {
     pub fn run(self, console: &Console) -> Outcome {
         let (mut request, workspace) = self.compose.open(&[])?;
         let workspace = workspace.replaying(self.rev.as_deref())?;
+        fall_back(&mut request, [], &[&workspace], console);
         request.runtime.tolerates_stated_budget = true;
         // Real values come first, so that an input which may be left out stays out, as in `render`.
         let mut outcome = workspace.compile(&request).into_result();

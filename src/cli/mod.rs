@@ -2,6 +2,7 @@
 
 mod apply;
 mod build;
+mod builtin_names;
 mod check;
 mod commands;
 mod console;

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
 
+use super::builtin_names::fall_back;
 use super::flags::Compose;
 use super::input::read_input;
 use super::{Console, Outcome, Status};
@@ -119,6 +120,7 @@ impl Render {
             .transpose()?;
         let body = body.map(|source| syntax::json::parse(&source.whole())).transpose()?;
         let source = workspace.clone().replaying(self.rev.as_deref())?;
+        fall_back(&mut request, [], &[&source], console);
         let mut prompt = source.compile(&request).into_result()?;
         if self.rev.is_some() && self.output.is_some() {
             // Today's sources must not be written over either, and only a compile finds them.

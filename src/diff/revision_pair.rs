@@ -25,6 +25,11 @@ impl<'a> RevisionPair<'a> {
         Ok(RevisionPair { revision, request, then, now })
     }
 
+    /// The request, and the workspace at both times, for settling what the request's names mean.
+    pub fn request_and_views(&mut self) -> (&mut Request, [&Workspace; 2]) {
+        (&mut self.request, [&self.then, &self.now])
+    }
+
     /// What a review of the whole workspace compares: the base, and each persona of either time.
     pub fn subjects(&self) -> Result<Vec<(String, Option<Overlay>)>> {
         let names: BTreeSet<String> =
@@ -44,11 +49,8 @@ impl<'a> RevisionPair<'a> {
         name: &str,
         overlay: Option<Overlay>,
     ) -> Result<Subject, Diagnostics> {
-        let lacks = |workspace: &Workspace| {
-            overlay
-                .as_ref()
-                .is_some_and(|one| workspace.paths_of(one).is_ok_and(|paths| paths.is_empty()))
-        };
+        let lacks =
+            |workspace: &Workspace| overlay.as_ref().is_some_and(|one| workspace.lacks(one));
         let presence = match (lacks(&self.then), lacks(&self.now)) {
             (true, false) => Presence::Added,
             (false, true) => Presence::Deleted,

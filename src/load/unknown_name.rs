@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::{Listing, Overlay, Search, catalog};
-use crate::diagnostic::wording::{closest, listed, quoted};
+use crate::diagnostic::wording::{closest, listed, quoted, shell_word};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::source::{EXTENSIONS, Format, Kind, builtin};
+use crate::source::{EXTENSIONS, Format, Kind, builtin, layout};
 
 const SUGGESTIONS: usize = 3;
 
@@ -40,6 +40,12 @@ pub fn unknown_name(search: &Search<'_>, overlay: &Overlay) -> Diagnostic {
     } else if name.contains(' ') && matches!(overlay, Overlay::Typed(_)) {
         error = error.with_help("to add it as text, put `assistant.system_prompts+=` before it");
     }
+    if let Some(inner) = layout::workspace_below(files, &files.cwd)
+        .filter(|_| search.session.snapshot.workspace().is_none())
+    {
+        let flag = format!("-C {}", shell_word(&files.show(&inner)));
+        error = error.with_help(format!("there is a workspace one folder down: pass `{flag}`"));
+    }
     let real = search.dirs.iter().filter_map(|dir| files.find(&dir.folder).ok()?);
     let mut places: Vec<String> = real.map(|found| files.show(&found.path)).collect();
     if search.session.snapshot.workspace() != Some(&files.cwd) {
@@ -68,6 +74,11 @@ fn names_close_to(search: &Search<'_>, name: &str) -> Vec<String> {
     let mut meant: Vec<String> =
         candidates.flat_map(named).map(|listed| listed.name.clone()).collect();
     meant.dedup();
+    if meant.is_empty() && search.session.files.find_builtin(name).is_err() {
+        let shipped = closest(typed, builtin::names().map(last_name));
+        let named = builtin::names().filter(|name| shipped.contains(&last_name(name)));
+        meant.extend(named.map(|name| format!("{}{name}", builtin::PREFIX)));
+    }
     meant
 }
 

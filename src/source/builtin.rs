@@ -34,10 +34,14 @@ pub fn inner(path: &Path) -> Option<&Path> {
     if path.has_root() { None } else { path.strip_prefix(PREFIX).ok() }
 }
 
+/// Each file's path, without its extension.
+pub fn names() -> impl Iterator<Item = &'static str> {
+    FILES.iter().filter_map(|(path, _)| Some(path.rsplit_once('.')?.0))
+}
+
 pub(super) fn no_such_name(name: &str) -> Diagnostic {
-    let names = FILES.iter().filter_map(|(path, _)| Some(path.rsplit_once('.')?.0));
     Diagnostic::error(Code::UnknownName, format!("the built-in library has no {}", quoted(name)))
-        .with_help(format!("it holds {}", listed(names)))
+        .with_help(format!("it holds {}", listed(names())))
 }
 
 pub(super) struct Builtin;

@@ -22,6 +22,13 @@ pub fn workspace_around(files: &Files, folder: &Path) -> Option<PathBuf> {
         .map(Path::to_owned)
 }
 
+/// A workspace that lies directly in `folder`, such as an application's `prompts/`.
+pub fn workspace_below(files: &Files, folder: &Path) -> Option<PathBuf> {
+    let names = files.list(folder).ok()?;
+    let below = names.iter().map(|(name, _)| folder.join(name));
+    below.filter(|one| files.is(Kind::Folder, one) && is_root(files, one)).min()
+}
+
 /// The top of the nearest git repository that holds `folder`.
 pub fn repository_around<'a>(files: &Files, folder: &'a Path) -> Option<&'a Path> {
     folder.ancestors().find(|top| matches!(files.find(&top.join(".git")), Ok(Some(_))))

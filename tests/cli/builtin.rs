@@ -53,7 +53,7 @@ fn built_in_text_never_slips_into_a_users_prompt() {
     project.run("render -c mine").renders(&["mine"]);
     project.write("promptc.toml", "");
     project.run("render").warns(&["empty"]);
-    project.run("render -c reviewer").refuses(&["builtin:reviewer"]);
+    project.run("render -c reviewer").succeeds().says(&["builtin:reviewer"]);
     project.run("render -c builtin:reviewer").succeeds().shows(&["<task>"]);
 }
 

@@ -12,6 +12,7 @@ mod build_review;
 mod build_safety;
 mod build_sources;
 mod builtin;
+mod builtin_names;
 mod check;
 mod check_findings;
 mod check_reads;
