@@ -33,6 +33,11 @@ pub const TEMPLATE_VALUE_DEPTH: usize = 100;
 pub const TEMPLATE_MAP_ARGUMENTS: usize = 16;
 /// Compiled templates that are kept for later prompts. Past this, they are compiled anew.
 pub const TEMPLATE_CACHE_BYTES: usize = 64 * MIB;
+/// Files that include one another, below an entry's own text.
+pub const INCLUDE_DEPTH: usize = 32;
+/// Include tags followed for one prompt, and the text that they bring. A file counts each time.
+pub const INCLUDES: usize = 10_000;
+pub const INCLUDED_BYTES: usize = 64 * MIB;
 /// Items in the list of one `for_each`.
 pub const FOR_EACH_ITEMS: usize = 100_000;
 /// One line that `serve` reads.

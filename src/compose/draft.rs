@@ -6,6 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::fill::{Filled, fill};
 use super::fit::fit;
+use super::ingredients::Included;
 use super::runtime::Mode;
 use super::{
     Absence, Block, Dropped, Ingredients, Prompt, Reason, Runtime, Tokenizer, assertions, block,
@@ -26,6 +27,7 @@ pub struct Draft {
     left_out: HashMap<usize, Absence>,
     settings: Settings,
     examples: Vec<Text>,
+    included: Included,
 }
 
 impl Draft {
@@ -39,9 +41,9 @@ impl Draft {
         for (name, tool) in &runtime.tools {
             settings.overlay_tool(name, tool);
         }
-        let Filled { blocks, left_out, examples } =
+        let Filled { blocks, left_out, examples, included } =
             fill(&order::arrange(&slots), &slots, &settings, runtime, session, diagnostics)?;
-        let mut draft = Draft { slots, blocks, left_out, settings, examples };
+        let mut draft = Draft { slots, blocks, left_out, settings, examples, included };
         draft.leave_out(draft.duplicates(dedup), Reason::Duplicate);
         Ok(draft)
     }
@@ -89,7 +91,7 @@ impl Draft {
     pub fn finish(
         mut self,
         steps: Vec<Step>,
-        ingredients: Ingredients,
+        mut ingredients: Ingredients,
         runtime: &Runtime,
         mut diagnostics: Diagnostics,
     ) -> Result<Prompt, Diagnostics> {
@@ -112,7 +114,8 @@ impl Draft {
         }
         block::keep_last_breakpoints(&mut self.blocks);
 
-        let Draft { slots, blocks, left_out, settings, examples } = self;
+        let Draft { slots, blocks, left_out, settings, examples, included } = self;
+        ingredients.included = included;
         let warnings = Diagnostics::default();
         let prompt = Prompt {
             text,

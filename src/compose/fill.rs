@@ -6,7 +6,8 @@ use foldhash::HashMap;
 use minijinja::Value;
 
 use super::contradictions::refuse_contradictions;
-use super::runtime::{Evaluator, ITEM, as_template};
+use super::ingredients::Included;
+use super::runtime::{Evaluator, ITEM, Includer, Template, as_template};
 use super::{Absence, Block, Mode, Reason, Runtime, block};
 use crate::config::{Body, Entry, HistoryName, Separator, Settings};
 use crate::diagnostic::wording::quoted;
@@ -22,6 +23,7 @@ pub(super) struct Filled {
     pub blocks: Vec<Block>,
     pub left_out: HashMap<usize, Absence>,
     pub examples: Vec<Text>,
+    pub included: Included,
 }
 
 enum Content {
@@ -42,7 +44,9 @@ pub(super) fn fill(
     let entries = || order.iter().map(|(index, _)| &slots[*index].entry);
     let evaluates = entries().any(|entry| entry.is_template() || entry.when().is_some());
     let is_needed = evaluates || !runtime.vars.is_empty() || !settings.inputs.is_empty();
-    let mut filler = Filler { settings, runtime, session, evaluator: None, diagnostics };
+    let (includer, evaluator, template) = (Includer::new(session), None, None);
+    let mut filler =
+        Filler { settings, runtime, session, includer, evaluator, template, diagnostics };
     if is_needed && runtime.mode != Mode::Literal {
         filler.evaluator = Some(Evaluator::new(settings, runtime, session, filler.diagnostics));
         filler.diagnostics.stop_on_error()?;
@@ -50,8 +54,15 @@ pub(super) fn fill(
     }
 
     let (mut blocks, mut left_out) = (Vec::with_capacity(order.len()), HashMap::default());
+    let mut included = Included::new();
     for &(slot, leads) in order {
-        let outcome = filler.contents_of(&slots[slot]);
+        let mut outcome = filler.contents_of(&slots[slot]);
+        if outcome.is_ok()
+            && let Err(error) = filler.note_includes(slot, &slots[slot].entry, &mut included)
+        {
+            outcome = Err(error);
+        }
+        filler.template = None;
         let uses_clock = filler.evaluator.as_ref().is_some_and(Evaluator::take_clock_use);
         let block = |item, content| Block {
             entry: Arc::clone(&slots[slot].entry),
@@ -71,22 +82,27 @@ pub(super) fn fill(
             Some(Content::Absent(absence)) => _ = left_out.insert(slot, absence),
             None => {}
         }
-        if session.is_over_limit() || filler.evaluator.as_ref().is_some_and(Evaluator::is_exhausted)
+        if session.is_over_limit()
+            || filler.includer.is_exhausted()
+            || filler.evaluator.as_ref().is_some_and(Evaluator::is_exhausted)
         {
             break;
         }
     }
     let examples = filler.evaluator.map(|evaluator| evaluator.examples).unwrap_or_default();
     diagnostics.stop_on_error()?;
-    Ok(Filled { blocks, left_out, examples })
+    Ok(Filled { blocks, left_out, examples, included })
 }
 
 struct Filler<'a> {
     settings: &'a Settings,
     runtime: &'a Runtime,
     session: &'a Session<'a>,
+    includer: Includer<'a>,
     /// Absent when nothing asks for one, so that a prompt with no templates pays nothing.
     evaluator: Option<Evaluator<'a>>,
+    /// That of the entry being filled, once it has been needed. Its items share it.
+    template: Option<Template>,
     diagnostics: &'a mut Diagnostics,
 }
 
@@ -181,7 +197,11 @@ impl Filler<'_> {
         let Some(evaluator) = self.evaluator.as_mut().filter(|_| entry.is_template()) else {
             return Ok(written.value);
         };
-        let expanded = evaluator.expand(&written, &entry.origin.source, self.diagnostics)?;
+        let template = match &mut self.template {
+            Some(template) => template,
+            empty => empty.insert(self.includer.resolve_to_run(written)?),
+        };
+        let expanded = evaluator.expand(template, &entry.origin.source, self.diagnostics)?;
         match entry.tag() {
             Some(tag) if entry.is_raw() && block::closes(tag, &expanded) => {
                 Err(Diagnostic::error(Code::TagClosedEarly, format!("this entry's text would close its own tag, {}", quoted(tag)))
@@ -190,6 +210,23 @@ impl Filler<'_> {
             }
             _ => Ok(expanded.into()),
         }
+    }
+
+    /// An entry's includes count even if this request has not expanded its template.
+    fn note_includes(&mut self, slot: usize, entry: &Entry, all: &mut Included) -> Result<()> {
+        if self.template.is_none()
+            && self.evaluator.is_some()
+            && let Some(text) = self.session.peek_template(entry)
+        {
+            self.template = Some(self.includer.resolve(text)?);
+        }
+        if let Some(template) = &mut self.template
+            && !template.included.is_empty()
+        {
+            all.insert(slot, std::mem::take(&mut template.included));
+            self.diagnostics.extend(self.includer.warnings.drain(..));
+        }
+        Ok(())
     }
 
     /// The entry's content or file, before any expansion.
@@ -256,12 +293,13 @@ impl Filler<'_> {
     fn warn_of_unused_flags<'e>(&mut self, entries: impl Iterator<Item = &'e Arc<Entry>>) {
         let Some(evaluator) = &self.evaluator else { return };
         let conditions = self.settings.tools.values().filter_map(|tool| tool.when.as_ref());
+        let mut includer = Includer::new(self.session);
         let uses = entries.flat_map(|entry| {
             let template = entry.is_template().then(|| self.written(entry).ok()?).flatten();
             [
                 entry.when().map(|when| as_template(when)),
                 entry.for_each().map(|list| as_template(list)),
-                template.map(|text| text.value),
+                template.map(|text| includer.resolve_or_keep(text).text.value),
             ]
         });
         for warning in

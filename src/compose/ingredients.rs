@@ -1,5 +1,6 @@
 //! What a prompt is made from, whatever the request's variables: the ground of its fingerprint.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::Runtime;
@@ -10,12 +11,17 @@ use crate::merge::Slot;
 use crate::origin::{Located, Source};
 use crate::text::Text;
 
+/// By slot, what each include tag of its template led to: `None` for a file that may be missing.
+pub(super) type Included = BTreeMap<usize, Vec<Option<Arc<Source>>>>;
+
 /// All but the layers themselves, which the prompt keeps.
 #[derive(Debug, Default)]
 pub struct Ingredients {
     /// Each file that the layers name, or `None` for one that cannot be read.
     files: Vec<Option<Arc<Source>>>,
     without: Vec<Text>,
+    /// Known only once the entries have been filled.
+    pub(super) included: Included,
 }
 
 impl Ingredients {
@@ -47,6 +53,7 @@ impl Ingredients {
         }
         Ingredients {
             files,
+            included: Included::new(),
             without: without.iter().map(|pattern| pattern.value.clone()).collect(),
         }
     }
@@ -74,6 +81,10 @@ impl Ingredients {
         }
         for file in &self.files {
             hasher.update(b"f");
+            hasher.update(file.as_ref().map_or(&[0; 32], |source| source.digest()));
+        }
+        for file in self.included.values().flatten() {
+            hasher.update(b"i");
             hasher.update(file.as_ref().map_or(&[0; 32], |source| source.digest()));
         }
         for pattern in &self.without {

@@ -1,6 +1,7 @@
 //! The compiled prompt, with everything that went into it.
 
 use foldhash::HashMap;
+use indexmap::IndexSet;
 
 use super::{Absence, Block, Dropped, Ingredients, PromptEntry, Reason};
 use crate::config::{Separator, Settings};
@@ -104,6 +105,12 @@ impl Prompt {
             }
             None => self.left_out.get(&slot).cloned(),
         }
+    }
+
+    /// The names of the files that a slot's template includes, in any branch, once each.
+    pub(crate) fn included_by(&self, slot: usize) -> Vec<&str> {
+        let files = self.ingredients.included.get(&slot).into_iter().flatten().flatten();
+        files.map(|file| file.name.as_str()).collect::<IndexSet<_>>().into_iter().collect()
     }
 
     /// Whether a slot comes from a conversation.

@@ -64,6 +64,7 @@ codes! {
     DroppedToFit = "dropped-to-fit",
     InvalidTemplate = "invalid-template",
     TemplateLimit = "template-limit",
+    IncludeCycle = "include-cycle",
     UndefinedVariable = "undefined-variable",
     UnusedVariable = "unused-variable",
     UnexpandedVariable = "unexpanded-variable",

@@ -9,7 +9,7 @@ use foldhash::HashSet;
 
 use super::document::Document;
 use super::{History, Snapshot};
-use crate::config::Layer;
+use crate::config::{Body, Entry, Layer};
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::limits;
@@ -72,6 +72,14 @@ impl<'a> Session<'a> {
     /// The same file, if it can be read, for a compile that may not need it. It counts towards nothing.
     pub fn peek(&self, written: &Located<Text>) -> Option<Arc<Source>> {
         self.read_named(written).ok().flatten()
+    }
+
+    /// The text of an entry that is a template, if it can be read. It counts towards nothing.
+    pub fn peek_template(&self, entry: &Entry) -> Option<Located<Text>> {
+        match entry.fields.body.as_ref().filter(|_| entry.is_template())? {
+            Body::Content(content) => Some(content.clone()),
+            Body::File(path) => self.peek(path).map(|file| file.whole().holding(file.text.clone())),
+        }
     }
 
     fn read_named(&self, written: &Located<Text>) -> Result<Option<Arc<Source>>> {

@@ -4,11 +4,10 @@ use std::ops::Range;
 
 use minijinja::machinery::tokenize;
 
-use super::{environment, fault};
+use super::environment;
+use super::template::Template;
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::origin::Located;
-use crate::text::Text;
 
 const OPENING: &str = "{#";
 const CLOSING: &str = "#}";
@@ -16,7 +15,8 @@ const CLOSING: &str = "#}";
 const LONGEST_NAME: usize = 200;
 
 /// A warning for each comment that was probably meant as text.
-pub(super) fn accidental(template: &Located<Text>) -> Vec<Diagnostic> {
+pub(super) fn accidental(whole: &Template) -> Vec<Diagnostic> {
+    let template = whole.text.as_str();
     let openings = || template.match_indices(OPENING).map(|(at, _)| at);
     if !openings().any(|at| false_start(template, at).is_some()) {
         return Vec::new();
@@ -28,7 +28,7 @@ pub(super) fn accidental(template: &Located<Text>) -> Vec<Diagnostic> {
     for span in spans.chain(std::iter::once(template.len()..template.len())) {
         while let Some(start) = template.get(at..span.start).and_then(|gap| gap.find(OPENING)) {
             let start = at + start;
-            warnings.extend(false_start(template, start).map(|range| warning(template, range)));
+            warnings.extend(false_start(template, start).map(|range| warning(whole, range)));
             let inside = start + OPENING.len();
             at = template[inside..].find(CLOSING).map_or(span.start, |end| inside + end);
         }
@@ -47,11 +47,11 @@ fn false_start(template: &str, at: usize) -> Option<Range<usize>> {
     (is_closed && is_code && !name.contains('{')).then(|| at..at + OPENING.len() + name.len() + 1)
 }
 
-fn warning(template: &Located<Text>, range: Range<usize>) -> Diagnostic {
-    let text = &template[range.clone()];
+fn warning(template: &Template, range: Range<usize>) -> Diagnostic {
+    let text = &template.text[range.clone()];
     let message =
         format!("{} starts a comment, so the text up to the next `#}}` is lost", quoted(text));
     Diagnostic::warning(Code::CutByComment, message)
-        .at(&fault::locate(template, range), "a template's comment starts here")
+        .at(&template.locate(range), "a template's comment starts here")
         .with_help("put the code between {% raw %} and {% endraw %}, or write {{ '{#' }}")
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use minijinja::syntax::SyntaxConfig;
 use minijinja::{AutoEscape, Environment, UndefinedBehavior};
 
-use super::{checks, filters, scope, trace, writers};
+use super::{checks, filters, line_ends, scope, trace, writers};
 
 pub(super) fn shared() -> &'static Environment<'static> {
     static SHARED: LazyLock<Environment<'static>> = LazyLock::new(|| {
@@ -16,6 +16,7 @@ pub(super) fn shared() -> &'static Environment<'static> {
         environment.set_syntax(syntax());
         checks::add_to(&mut environment);
         filters::add_to(&mut environment);
+        line_ends::add_to(&mut environment);
         scope::add_functions(&mut environment);
         trace::add_to(&mut environment);
         writers::add_to(&mut environment);

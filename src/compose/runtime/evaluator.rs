@@ -11,6 +11,7 @@ use super::mode::Mode;
 use super::options::Runtime;
 use super::program::{CONDITION_OPENING, Program};
 use super::scope::{PROVIDED, Scope};
+use super::template::Template;
 use super::{comments, environment, fault, syntax, tools, trace, variables};
 use crate::config::Settings;
 use crate::diagnostic::wording::{grouped, quoted};
@@ -100,26 +101,30 @@ impl<'a> Evaluator<'a> {
 
     pub fn holds(&mut self, when: &Located<Text>) -> Result<bool> {
         let program = Program::of_condition(when).map_err(|error| {
-            self.explain(&error, when, 0)
+            self.explain(&error, &Template::alone(when.clone()), 0)
                 .with_help("a `when` is an expression, without {{ }}: mode == 'draft'")
         })?;
         let outcome = self.run(&program, &when.origin.source);
         Ok(!outcome
-            .map_err(|error| self.explain(&error, when, CONDITION_OPENING.len()))?
+            .map_err(|error| {
+                self.explain(&error, &Template::alone(when.clone()), CONDITION_OPENING.len())
+            })?
             .is_empty())
     }
 
     /// `declared_in` is the file whose read boundary applies.
     pub fn expand(
         &mut self,
-        template: &Located<Text>,
+        template: &Template,
         declared_in: &Source,
         warnings: &mut Diagnostics,
     ) -> Result<String> {
         warnings.extend(comments::accidental(template));
-        Program::of_template(template)
-            .and_then(|program| self.run(&program, declared_in))
-            .map_err(|error| self.explain(&error, template, 0))
+        let run = match &template.program {
+            Some(program) => self.run(program, declared_in),
+            None => Program::of_template(&template.text).and_then(|it| self.run(&it, declared_in)),
+        };
+        run.map_err(|error| self.explain(&error, template, 0))
     }
 
     /// The items of the list that a `for_each` names, such as `docs` or `result.hits`.
@@ -223,12 +228,7 @@ impl<'a> Evaluator<'a> {
         Ok(run?.text)
     }
 
-    fn explain(
-        &self,
-        error: &minijinja::Error,
-        template: &Located<Text>,
-        shift: usize,
-    ) -> Diagnostic {
+    fn explain(&self, error: &minijinja::Error, template: &Template, shift: usize) -> Diagnostic {
         let known = self.scope.values.keys().map(String::as_str).chain(PROVIDED);
         let undefined = self.scope.state().last_undefined.take().map(|(_, expression)| expression);
         fault::explain(

@@ -7,6 +7,7 @@ use minijinja::{Error, ErrorKind};
 
 use super::mode::Mode;
 use super::refusal::Refusal;
+use super::template::Template;
 use crate::config::{InputType, Settings};
 use crate::diagnostic::wording::{grouped, quoted};
 use crate::diagnostic::{Code, Diagnostic};
@@ -20,12 +21,18 @@ pub(super) fn root_cause(error: &Error) -> &Error {
     error.source().and_then(|inner| inner.downcast_ref()).map_or(error, root_cause)
 }
 
+/// For a text that does not compile.
+pub(super) fn malformed(error: &Error, text: &Located<Text>) -> Diagnostic {
+    let template = Template::alone(text.clone());
+    explain(error, None, &template, 0, &Settings::default(), Vec::new(), Mode::Real)
+}
+
 /// `shift` is how many bytes stood before the user's text when it ran. `traced` is the
 /// expression that came out undefined.
 pub(super) fn explain(
     error: &Error,
     traced: Option<&str>,
-    template: &Located<Text>,
+    template: &Template,
     shift: usize,
     settings: &Settings,
     known: Vec<&str>,
@@ -36,18 +43,29 @@ pub(super) fn explain(
     let range = refusal.and_then(|refusal| refusal.range.clone()).or(error.range());
     let range =
         range.map(|range| range.start.saturating_sub(shift)..range.end.saturating_sub(shift));
-    let range = range.or_else(|| refusal.and(line_range(template, error.line()?)));
+    let range = range.or_else(|| refusal.and(line_range(&template.text, error.line()?)));
     let range = range.unwrap_or(0..0);
-    let origin = locate(template, range.clone());
+    let origin = template.locate(range.clone());
+    let finding = match error.kind() {
+        ErrorKind::UndefinedError => {
+            let named = traced.unwrap_or_else(|| suspect(&template.text, range.clone(), &known));
+            undefined(named, &origin, settings, known, mode)
+        }
+        _ => describe(error, refusal, &origin),
+    };
+    template.with_including_tag(finding, range.start)
+}
+
+fn describe(error: &Error, refusal: Option<&Refusal>, origin: &Origin) -> Diagnostic {
     if let Some(Refusal { message, help, .. }) = refusal {
         return Diagnostic::error(Code::TemplateLimit, format!("in a template: {message}"))
-            .at(&origin, "here")
+            .at(origin, "here")
             .with_help(*help);
     }
     // One of promptc's own functions failed, and says why in full.
     if let Some(own) = error.source().and_then(|source| source.downcast_ref::<Diagnostic>()) {
         let message = format!("in a template: {}", own.message);
-        return Diagnostic { message, ..own.clone() }.at(&origin, "here");
+        return Diagnostic { message, ..own.clone() }.at(origin, "here");
     }
     let detail = error.detail().map_or_else(|| error.kind().to_string(), str::to_owned);
     match error.kind() {
@@ -58,12 +76,15 @@ pub(super) fn explain(
                 grouped(limits::TEMPLATE_FUEL as usize)
             ),
         )
-        .at(&origin, "stopped here")
+        .at(origin, "stopped here")
         .with_help("look for a loop inside a loop, or a string that keeps growing"),
-        ErrorKind::UndefinedError => {
-            let named = traced.unwrap_or_else(|| suspect(template, range, &known));
-            undefined(named, &origin, settings, known, mode)
-        }
+        // No `include` is left by the time that a template runs.
+        ErrorKind::TemplateNotFound => Diagnostic::error(
+            Code::InvalidTemplate,
+            "in a template: `import`, `from` and `extends` are not supported",
+        )
+        .at(origin, "here")
+        .with_help("to use another file's text, write {% include \"PATH\" %}"),
         kind => {
             let what = if kind == ErrorKind::InvalidOperation || error.detail().is_none() {
                 String::new()
@@ -71,7 +92,7 @@ pub(super) fn explain(
                 format!("{kind}: ")
             };
             Diagnostic::error(Code::InvalidTemplate, format!("in a template: {what}{detail}"))
-                .at(&origin, "here")
+                .at(origin, "here")
         }
     }
 }
@@ -167,27 +188,4 @@ pub(super) fn undefined(
             .with_help("or give the input an `example`, which is used where no flags are passed");
     }
     error
-}
-
-/// Where a range of a template stands in its file. Escapes, indentation and folded lines shift
-/// offsets, but leave an expression's words as they are: so the nth time that they occur in the
-/// template is the nth time in the file.
-pub(super) fn locate(template: &Located<Text>, range: Range<usize>) -> Origin {
-    let (source, start) = (&template.origin.source, template.origin.span.start);
-    let (before, marked) =
-        (template.get(..range.start).unwrap_or_default(), template.get(range).unwrap_or_default());
-    if !marked.is_empty() && source.text.range_of(marked).is_some() {
-        return source.at_part(marked);
-    }
-    let written = source.text.get(start..).unwrap_or_default();
-    let first_word =
-        marked.split(|c: char| c.is_whitespace() || "\"'\\".contains(c)).next().unwrap_or_default();
-    let found = [marked, first_word, "{"].into_iter().filter(|needle| !needle.is_empty()).find_map(
-        |needle| {
-            let earlier = before.matches(needle).count();
-            let nth = if needle == "{" { earlier.checked_sub(1)? } else { earlier };
-            written.matches(needle).nth(nth)
-        },
-    );
-    found.map_or_else(|| template.origin.clone(), |part| source.at_part(part))
 }

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use minijinja::machinery::{self, CodeGenerator, Instructions};
 use minijinja::{AutoEscape, Environment, Error, Value};
 
+use super::include_tags::{Tag, tags_in};
 use super::{folding, instrument, syntax};
 use crate::limits;
 use crate::text::Text;
@@ -25,6 +26,7 @@ struct Code<'a> {
     main: Instructions<'a>,
     blocks: BTreeMap<&'a str, Instructions<'a>>,
     may_recurse: bool,
+    include_tags: Vec<Tag>,
     /// An estimate of the memory that it takes.
     bytes: usize,
 }
@@ -63,6 +65,10 @@ impl Program {
         Program::compile(self.borrow_owner(), true)
     }
 
+    pub fn include_tags(&self) -> &[Tag] {
+        &self.borrow_dependent().include_tags
+    }
+
     pub fn run(&self, environment: &Environment<'_>, scope: &Value) -> Result<Rendered, Error> {
         let Code { main, blocks, may_recurse, .. } = self.borrow_dependent();
         syntax::with_stack(*may_recurse, || {
@@ -99,7 +105,8 @@ impl Program {
                     + outline.tokens * BYTES_PER_TOKEN
                     + (1 + blocks.len()) * BYTES_PER_BLOCK;
                 let may_recurse = main.may_recurse || !blocks.is_empty();
-                Ok(Code { main: main.code, blocks, may_recurse, bytes })
+                let include_tags = tags_in(template);
+                Ok(Code { main: main.code, blocks, may_recurse, include_tags, bytes })
             })
         })
     }
