@@ -39,6 +39,9 @@ pub(super) fn write(page: &mut Page, prompt: &Prompt, row: &Row<'_>) {
     if let Some(Body::File(path)) = &entry.fields.body {
         fact("read from", path);
     }
+    for file in &row.includes {
+        fact("includes", file);
+    }
     if let Some(when) = entry.when().filter(|_| row.is_included()) {
         fact("on while", when);
     }

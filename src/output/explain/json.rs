@@ -44,6 +44,8 @@ struct Entry<'a> {
     cause: Option<Place<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     history: Vec<Touch<'a>>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    includes: &'a [&'a str],
     #[serde(skip_serializing_if = "Option::is_none")]
     text: Option<&'a str>,
 }
@@ -91,6 +93,7 @@ fn entry<'a>(row: &'a Row<'_>, in_full: bool) -> Entry<'a> {
             .iter()
             .map(|part| Touch { source: (&part.origin).into(), fields: stated_fields(part) })
             .collect(),
+        includes: &row.includes,
         text: in_full.then_some(row.text),
     }
 }

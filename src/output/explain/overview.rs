@@ -1,5 +1,7 @@
 //! A row for each entry, then the reason for each that is missing.
 
+use indexmap::IndexSet;
+
 use super::rows::{Explanation, Row, shared_folder};
 use crate::compose::TOKENIZER;
 use crate::diagnostic::wording::{counted, grouped};
@@ -25,6 +27,7 @@ pub(super) fn write(page: &mut Page, explanation: &Explanation<'_>) {
     page.gap().put(style::STRONG, &total);
     page.line(style::FAINT, &format!(" ({TOKENIZER}; elsewhere, an estimate)"));
 
+    included_files(page, &explanation.rows);
     if !missing.is_empty() {
         page.gap().line(style::STRONG, "Not in the prompt");
     }
@@ -39,6 +42,20 @@ pub(super) fn write(page: &mut Page, explanation: &Explanation<'_>) {
             4,
             why.split(' ').map(|word| (style::CHANGED, word)).chain([(style::PLAIN, &*place)]),
         );
+    }
+}
+
+fn included_files(page: &mut Page, rows: &[Row<'_>]) {
+    let mut lines = IndexSet::new();
+    for row in rows {
+        lines.extend(row.includes.iter().map(|file| (*file, row.slot.entry.origin.to_string())));
+    }
+    if !lines.is_empty() {
+        page.gap().line(style::STRONG, "Files that templates include");
+    }
+    for (file, entry) in lines {
+        page.plain("  ").name(style::PLAIN, file).put(style::FAINT, "  in the entry at ");
+        page.name(style::FAINT, &entry).end_line();
     }
 }
 

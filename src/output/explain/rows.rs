@@ -28,6 +28,8 @@ pub(super) struct Row<'a> {
     pub(super) tokens: usize,
     /// The retired key puts it first, whatever its position.
     pub(super) leads: bool,
+    /// The files that its template includes.
+    pub(super) includes: Vec<&'a str>,
 }
 
 impl<'a> Explanation<'a> {
@@ -39,13 +41,15 @@ impl<'a> Explanation<'a> {
             text: prompt.text_of(block),
             tokens: 0,
             leads: block.leads,
+            includes: prompt.included_by(block.slot),
         };
         let shown = prompt.slots.iter().enumerate().filter(|(_, slot)| !slot.is_superseded);
         let missing = shown.filter_map(|(index, slot)| {
             let absence =
                 Some(prompt.absence_of(index).filter(|absence| absence.reason != Reason::Budget)?);
             let text = slot.entry.content().map_or("", |text| text.trim());
-            Some(Row { name: slot.entry.name(None), slot, absence, text, tokens: 0, leads: false })
+            let (name, includes) = (slot.entry.name(None), prompt.included_by(index));
+            Some(Row { name, slot, absence, text, tokens: 0, leads: false, includes })
         });
         let dropped = prompt.dropped().iter().map(|Dropped { block, .. }| Row {
             name: name_of(block),
@@ -54,6 +58,7 @@ impl<'a> Explanation<'a> {
             text: block.content.trim(),
             tokens: 0,
             leads: false,
+            includes: prompt.included_by(block.slot),
         });
         let mut rows: Vec<Row<'a>> =
             prompt.blocks.iter().map(included).chain(dropped).chain(missing).collect();
