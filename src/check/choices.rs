@@ -30,13 +30,13 @@ pub(super) fn unknown<'a>(
             continue;
         }
         for script in scripts.of_subject(subject) {
-            let all = (known.entry((script.text.value.clone(), script.is_expression)))
-                .or_insert_with(|| comparisons_in(&script.text, script.is_expression));
+            let all = (known.entry((script.code.text.value.clone(), script.is_expression)))
+                .or_insert_with(|| comparisons_in(&script.code.text, script.is_expression));
             for compared in all.iter() {
                 if let Some(input) = inputs.get(compared.name.as_str())
                     && !has_choice(input, &compared.literal)
                     && let Some(choices) = &input.choices
-                    && !reported.contains(&place_of(&script.text.origin))
+                    && !reported.contains(&place_of(&script.code.text.origin))
                 {
                     let question = (compared.name.clone(), compared.literal.clone());
                     suspects.push((*subject, question, warning(&script, compared, choices)));
@@ -71,10 +71,11 @@ fn has_choice(input: &Input, literal: &Json) -> bool {
 
 fn warning(script: &Script, compared: &Compared, choices: &[Node]) -> Diagnostic {
     let Compared { name, literal, span } = compared;
-    let source = &script.text.origin.source;
+    let (text, span) = script.code.written_at(span.clone());
+    let source = &text.origin.source;
     // A string with escapes is no part of the file's text, so the whole of it is marked.
-    let span = script.text.get(span.clone()).and_then(|part| source.text.range_of(part));
-    let origin = span.map_or_else(|| script.text.origin.clone(), |span| source.at(span));
+    let span = text.get(span).and_then(|part| source.text.range_of(part));
+    let origin = span.map_or_else(|| text.origin.clone(), |span| source.at(span));
     // As JSON, so that the text "1" and the number 1 look different.
     let message = format!("{} is not a choice of {}", quoted(&literal.to_string()), quoted(name));
     let shown = listed(choices.iter().map(|choice| choice.to_json().to_string()));

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use super::subject::Subject;
-use crate::compose::runtime::{names_in_condition, names_in_template};
-use crate::config::{Body, Entry, Layer};
+use crate::compose::runtime::{Includer, Template, names_in_condition, names_in_template};
+use crate::config::{Entry, Layer};
 use crate::load::{Listing, Session};
 use crate::origin::Located;
 use crate::text::Text;
@@ -15,7 +15,7 @@ use crate::workspace::Workspace;
 
 /// A template, or else an expression: a `when` or a `for_each`.
 pub(super) struct Script {
-    pub text: Located<Text>,
+    pub code: Template,
     pub is_expression: bool,
 }
 
@@ -31,15 +31,10 @@ impl<'a> Scripts<'a> {
     }
 
     pub fn of_entry(&self, entry: &Entry) -> Vec<Script> {
-        let template = match entry.fields.body.as_ref().filter(|_| entry.is_template()) {
-            Some(Body::Content(content)) => Some(content.clone()),
-            Some(Body::File(path)) => {
-                self.session.peek(path).map(|source| source.whole().holding(source.text.clone()))
-            }
-            None => None,
-        };
+        let template = self.session.peek_template(entry);
+        let template = template.map(|text| Includer::new(&self.session).resolve_or_keep(text));
         let expressions = entry.when().into_iter().chain(entry.for_each()).map(Script::expression);
-        expressions.chain(template.map(|text| Script { text, is_expression: false })).collect()
+        expressions.chain(template.map(|code| Script { code, is_expression: false })).collect()
     }
 
     /// Those of every entry that a layer gave, and of what a patch made of it.
@@ -59,17 +54,17 @@ impl<'a> Scripts<'a> {
     }
 
     pub fn names_in(&mut self, script: &Script) -> Rc<[String]> {
-        let known = self.names.entry((script.text.value.clone(), script.is_expression));
+        let known = self.names.entry((script.code.text.value.clone(), script.is_expression));
         Rc::clone(known.or_insert_with(|| {
             let read = if script.is_expression { names_in_condition } else { names_in_template };
-            read(&script.text).unwrap_or_default().into()
+            read(&script.code.text).unwrap_or_default().into()
         }))
     }
 }
 
 impl Script {
     pub fn expression(text: &Located<Text>) -> Self {
-        Script { text: text.clone(), is_expression: true }
+        Script { code: Template::alone(text.clone()), is_expression: true }
     }
 }
 

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::Side;
 use super::values::{Values, data_of};
 use crate::compile::{Outline, outline};
-use crate::compose::runtime::{Piece, pieces_of, pieces_of_condition};
+use crate::compose::runtime::{Includer, Piece, pieces_of, pieces_of_condition};
 use crate::compose::{Block, arrange};
 use crate::config::{Body, Entry, Separator, Settings};
 use crate::diagnostic::{Diagnostics, Result};
@@ -20,7 +20,8 @@ use crate::workspace::Workspace;
 
 #[derive(Default)]
 pub(super) struct Definition {
-    /// In prompt order, whatever their conditions. A template's `content` is not expanded.
+    /// In prompt order, whatever their conditions. A template's `content` is not expanded, but
+    /// has the files that it includes in place.
     pub blocks: Vec<Block>,
     /// Each block with its tag or title.
     texts: Vec<String>,
@@ -28,10 +29,17 @@ pub(super) struct Definition {
     pub is_from_base: Vec<bool>,
     /// By slot, the name of the `file` that holds its text.
     pub included: HashMap<usize, String>,
+    /// By slot, the parts of each template that includes files.
+    pub assembled: HashMap<usize, Assembled>,
     pub settings: Settings,
     /// The codes in the workspace's `check.allow`.
     pub allowed: Vec<Located<Text>>,
     pub data: Values,
+    pub files: Vec<Arc<Source>>,
+}
+
+pub(super) struct Assembled {
+    pub own_text: Text,
     pub files: Vec<Arc<Source>>,
 }
 
@@ -44,9 +52,18 @@ impl Definition {
         diagnostics.stop_on_error()?;
 
         let mut blocks: Vec<Block> = Vec::new();
+        let (mut includer, mut assembled) = (Includer::new(&session), HashMap::default());
         for (slot, leads) in arrange(&slots) {
             let entry = Arc::clone(&slots[slot].entry);
-            let content = written(&entry, &session);
+            let mut content = written(&entry, &session);
+            if let Some(text) = session.peek_template(&entry) {
+                let template = includer.resolve(text)?;
+                if !template.included.is_empty() {
+                    let own_text = std::mem::replace(&mut content, template.pasted());
+                    let files = template.included.into_iter().flatten().collect();
+                    assembled.insert(slot, Assembled { own_text, files });
+                }
+            }
             let is_left_out = request.only_new && steps[slots[slot].text_step].stage == Stage::Base;
             if content.is_blank() || is_left_out {
                 continue;
@@ -81,6 +98,7 @@ impl Definition {
             is_from_base: stages.map(|stage| stage == Stage::Base).collect(),
             data: data_of(&settings, &blocks, &request.runtime, &session),
             files: session.into_files_read(),
+            assembled,
             blocks,
             settings,
         })

@@ -1,27 +1,49 @@
 //! Where a change was written, and the condition under which it counts.
 
+use foldhash::HashMap;
+use indexmap::IndexSet;
+
 use super::definition::Definition;
 use super::{Change, Edit, Side};
+use crate::compose::Block;
 
 pub(super) fn as_written(change: &Change<'_>, definitions: [&Definition; 2]) -> Edit {
     let mut edit = Edit::of(change);
     edit.notes.extend(condition_of(change.latest()));
-    if let Some(places) = places_in_files(change, definitions) {
-        edit.places = places;
+    if let Some((old, new)) = change.left.zip(change.right) {
+        move_to_files(&mut edit.places, [old.block, new.block], definitions);
     }
     edit
 }
 
-/// For an edit to the text of an entry's `file`, the first line that differs there.
-fn places_in_files(change: &Change<'_>, [then, now]: [&Definition; 2]) -> Option<Vec<String>> {
-    let (old, new) = (change.left?.block, change.right?.block);
-    let files = [then.included.get(&old.slot)?, now.included.get(&new.slot)?];
-    let lines = old.content.lines().zip(new.content.lines());
-    let line = 1 + lines.take_while(|(old, new)| old == new).count();
-    let line = line.min(new.content.lines().count().max(1));
-    let mut places = files.map(|file| format!("{file}:{line}")).to_vec();
-    places.dedup();
-    (old.content != new.content).then_some(places)
+/// For an edit to an entry's `file`, or to a file that it includes, the first line that differs there.
+fn move_to_files(places: &mut Vec<String>, blocks: [&Block; 2], definitions: [&Definition; 2]) {
+    let assembled = [0, 1].map(|at| definitions[at].assembled.get(&blocks[at].slot));
+    let [old, new] = [0, 1].map(|at| assembled[at].map_or(&blocks[at].content, |it| &it.own_text));
+    if old != new
+        && let [Some(then), Some(now)] =
+            [0, 1].map(|at| definitions[at].included.get(&blocks[at].slot))
+    {
+        let line = first_difference(old, new);
+        *places = [then, now].map(|file| format!("{file}:{line}")).to_vec();
+        places.dedup();
+    }
+    let [Some(then), Some(now)] = assembled else { return };
+    let earlier: HashMap<_, _> = then.files.iter().map(|file| (&file.name, &file.text)).collect();
+    let edited = now.files.iter().filter_map(|file| {
+        let before = earlier.get(&file.name).filter(|before| ***before != file.text)?;
+        Some(format!("{}:{}", file.name, first_difference(before, &file.text)))
+    });
+    let edited: IndexSet<String> = edited.collect();
+    if old == new && !edited.is_empty() {
+        places.clear();
+    }
+    places.extend(edited);
+}
+
+fn first_difference(old: &str, new: &str) -> usize {
+    let line = 1 + old.lines().zip(new.lines()).take_while(|(old, new)| old == new).count();
+    line.min(new.lines().count().max(1))
 }
 
 pub(super) fn condition_of(side: Option<Side<'_>>) -> Option<String> {
