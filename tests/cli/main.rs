@@ -33,6 +33,7 @@ mod generate;
 mod git_setups;
 mod handover;
 mod import;
+mod includes;
 mod layering;
 mod library;
 mod limits;
