@@ -2,17 +2,17 @@
 
 use std::process::ExitCode;
 
-use clap::Parser;
 use promptc::cli::{Cli, Failure};
 
 const ERROR: u8 = 2;
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::from_words(std::env::args_os().collect()).unwrap_or_else(|error| error.exit());
     let console = cli.console();
     match cli.run(&console) {
         Ok(status) => status.into(),
         Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
+        Err(Failure::Arguments(error)) => error.exit(),
         Err(Failure::Refused(diagnostics)) => {
             console.report(&diagnostics);
             ERROR.into()

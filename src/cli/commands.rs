@@ -1,15 +1,16 @@
 //! The list of commands, and the options that all of them take.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand, ValueHint};
 
 use super::{
-    Console, Outcome, apply, build, check, diff, exec, explain, generate, history, host, import,
-    init, list, migrate, reference, render, serve,
+    Console, Outcome, apply, build, check, diff, exec, explain, generate, history, import, init,
+    list, migrate, reference, render, serve,
 };
 
-/// A compiler for LLM system prompts: layer them, see what differs and why, hand them over whole
+/// A compiler for LLM system prompts: layer them, compare them, hand them over
 #[derive(Parser)]
 #[command(
     name = "promptc",
@@ -17,16 +18,17 @@ use super::{
     max_term_width = 100,
     after_help = "\
 Examples:
-  promptc render --cfg=personas/reviewer
-  promptc diff personas/reviewer personas/architect
-  git diff | promptc exec --cfg=personas/reviewer -- llm 'Review this'
+  promptc render reviewer
+  promptc diff reviewer architect
+  git diff | promptc exec reviewer -- llm 'Review this'
+  promptc help render
 
 Exit status: 0 if all is well, 1 for a difference or a finding, 2 for an error."
 )]
 pub struct Cli {
     /// Change to this folder first
     #[arg(short = 'C', global = true, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "Global options")]
-    folder: Option<PathBuf>,
+    pub(super) folder: Option<PathBuf>,
 
     /// When to use colour
     #[arg(
@@ -36,26 +38,30 @@ pub struct Cli {
         default_value = "auto",
         help_heading = "Global options"
     )]
-    color: ColorChoice,
+    pub(super) color: ColorChoice,
 
     #[command(subcommand)]
-    command: Command,
+    pub(super) command: Command,
+
+    /// The command line as it was typed.
+    #[arg(skip)]
+    pub(super) words: Vec<OsString>,
 }
 
 #[derive(Subcommand)]
 #[command(defer = true)]
-enum Command {
+pub(super) enum Command {
     /// Print the prompt
     Render(render::Render),
     /// Compare two prompts, or every persona with a git revision
     Diff(diff::Diff),
-    /// Show where each entry came from, what it costs, and why one is missing
+    /// Show where each entry came from, and why one is missing
     Explain(explain::Explain),
-    /// List the personas and overlays that --cfg can name
+    /// List the personas, and all else that can be named
     List(list::List),
-    /// Compose every persona in every mode, and report all that is wrong
+    /// Try every persona in every variant, and report what is wrong
     Check(check::Check),
-    /// Write the built-in library into the current folder, as a workspace
+    /// Start a workspace here, with the built-in personas or empty
     Init(init::Init),
     /// Write the files that each coding agent reads
     Build(build::Build),
@@ -63,13 +69,13 @@ enum Command {
     Import(import::Import),
     /// Run an LLM CLI with the prompt as its system prompt
     Exec(exec::Exec),
-    /// Answer requests for prompts, as lines of JSON on standard input and output
+    /// Answer requests for prompts, as lines of JSON
     Serve(serve::Serve),
     /// Record a persona switch in a conversation, and print what is new
     Apply(apply::Apply),
     /// List a conversation's steps, or a generated layer's versions
     History(history::History),
-    /// Convert files and conversations from the old keys to `system_prompts`
+    /// Convert old keys to `system_prompts`
     Migrate(migrate::Migrate),
     /// Have a program write the next version of a generated layer
     Generate(generate::Generate),
@@ -82,14 +88,7 @@ enum Command {
 }
 
 impl Cli {
-    pub fn console(&self) -> Console {
-        Console::new(self.color)
-    }
-
-    pub fn run(self, console: &Console) -> Outcome {
-        if let Some(folder) = &self.folder {
-            host::change_folder(folder)?;
-        }
+    pub(super) fn run_command(self, console: &Console) -> Outcome {
         match self.command {
             Command::Render(command) => command.run(console),
             Command::Diff(command) => command.run(console),

@@ -1,5 +1,6 @@
 //! Standard output carries the result, and standard error everything else.
 
+use std::cell::Cell;
 use std::io::{self, IsTerminal, Write};
 
 use anstream::AutoStream;
@@ -18,12 +19,16 @@ const DIAGNOSTICS_SHOWN: usize = 20;
 const PIPE_WIDTH: usize = 80;
 
 pub struct Console {
-    colour: ColorChoice,
+    colour: Cell<ColorChoice>,
 }
 
 impl Console {
     pub(super) fn new(colour: ColorChoice) -> Self {
-        Console { colour }
+        Console { colour: Cell::new(colour) }
+    }
+
+    pub(super) fn set_colour(&self, colour: ColorChoice) {
+        self.colour.set(colour);
     }
 
     pub(super) fn print(&self, result: &str) -> Outcome<()> {
@@ -82,7 +87,7 @@ impl Console {
     }
 
     fn has_colour(&self, stream: &impl RawStream) -> bool {
-        match self.colour {
+        match self.colour.get() {
             ColorChoice::Auto => AutoStream::choice(stream) != anstream::ColorChoice::Never,
             choice => choice == ColorChoice::Always,
         }

@@ -5,22 +5,26 @@ use std::ffi::OsString;
 use clap::Args;
 
 use super::builtin_names::fall_back;
+use super::first_word::{FirstWord, classify};
 use super::flags::Compose;
 use super::{Console, Outcome, Status, host};
 use crate::handoff::{Handoff, Invocation, OwnPrompt, base_given_twice, known_programs};
 
 #[derive(Args)]
-#[command(after_help = "\
+#[command(
+    override_usage = "promptc exec [OPTIONS] [PERSONA]... -- <PROGRAM>...",
+    after_help = "\
 It knows llm, aichat, claude, codex and gemini. For any other program, write {prompt_file}
 where it takes a file's path.
 
 Examples:
-  git diff | promptc exec --cfg=personas/reviewer -- llm 'Review this'
-  promptc exec -c architect -- claude
-  promptc exec -c architect --append --as codex -- npx @openai/codex
-  promptc exec -c writer -- wc -w {prompt_file}
+  git diff | promptc exec reviewer -- llm 'Review this'
+  promptc exec architect -- claude
+  promptc exec architect --append --as codex -- npx @openai/codex
+  promptc exec writer -- wc -w {prompt_file}
 
-Exit status: the program's own, or 2 if it was never started.")]
+Exit status: the program's own, or 2 if it was never started."
+)]
 pub(super) struct Exec {
     /// Print the command, and run nothing
     #[arg(long)]
@@ -51,6 +55,17 @@ pub(super) struct Exec {
 }
 
 impl Exec {
+    /// Where its first word that is no flag stands among the command line's `words`. `None` if that
+    /// follows a `--`, and so can only be the program.
+    pub fn first_word_in(&self, words: &[OsString]) -> Option<usize> {
+        let place = words.len().checked_sub(self.command.len())?;
+        (words.get(place.checked_sub(1)?)? != "--").then_some(place)
+    }
+
+    pub fn classify_first_word(&self, console: &Console) -> Outcome<FirstWord> {
+        Ok(classify(&self.command, self.dry_run, &self.compose.roots.workspace()?, console)?)
+    }
+
     pub fn run(self, console: &Console) -> Outcome {
         let Some((program, arguments)) = self.command.split_first() else {
             return Ok(Status::Fine);

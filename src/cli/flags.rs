@@ -34,7 +34,7 @@ pub(super) enum OutputFormat {
 pub(super) struct Compose {
     /// An overlay: a name, a file, a JSON object or KEY=TEXT. They apply in order
     #[arg(short, long, value_name = "ARG", value_hint = ValueHint::FilePath, help_heading = LAYERS)]
-    cfg: Vec<String>,
+    pub cfg: Vec<String>,
 
     /// Drop the entries whose id, tag or title matches; `*` is the wildcard
     #[arg(long, value_name = "PATTERN", help_heading = LAYERS)]
@@ -45,9 +45,9 @@ pub(super) struct Compose {
     no_base: bool,
 
     #[command(flatten)]
-    roots: Roots,
+    pub roots: Roots,
 
-    /// Refuse a prompt of more o200k_base tokens than this
+    /// The budget in o200k_base tokens: entries with a drop_order go, and any more is an error
     #[arg(long, value_name = "N", help_heading = LAYERS)]
     max_tokens: Option<usize>,
 

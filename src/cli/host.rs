@@ -37,6 +37,11 @@ pub(super) fn standard_input() -> impl io::BufRead {
     io::stdin().lock()
 }
 
+/// Whether it is on the `PATH`, or is the path of an executable file.
+pub(super) fn can_run(program: &str) -> bool {
+    which::which(program).is_ok()
+}
+
 pub(super) fn home() -> Option<PathBuf> {
     dirs::home_dir()
 }

@@ -15,6 +15,6 @@ pub(super) fn read_input(workspace: &Workspace, flag: &str, path: &Path) -> Resu
             Code::MissingFile,
             format!("{flag} names {}, which does not exist", path.display()),
         )
-        .with_help("the path is relative to the current folder; `-` is standard input")
+        .with_help("the path starts from the current folder, or from the folder of -C; `-` is standard input")
     })
 }

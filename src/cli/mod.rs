@@ -1,6 +1,7 @@
 //! The command line: one file for each command, and all the printing.
 
 mod apply;
+mod bare_names;
 mod build;
 mod builtin_names;
 mod check;
@@ -9,8 +10,10 @@ mod console;
 mod diff;
 mod exec;
 mod explain;
+mod first_word;
 mod flags;
 mod generate;
+mod help;
 mod history;
 mod host;
 mod import;
@@ -23,6 +26,7 @@ mod reference;
 mod render;
 mod reporter;
 mod serve;
+mod start;
 mod variables;
 
 pub use commands::Cli;

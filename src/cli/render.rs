@@ -6,12 +6,12 @@ use std::sync::LazyLock;
 use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
 
+use super::bare_names::BareNames;
 use super::builtin_names::fall_back;
 use super::flags::Compose;
 use super::input::read_input;
 use super::{Console, Outcome, Status};
 use crate::config::syntax;
-use crate::diagnostic::wording::{quoted, shell_word};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::diff::{Differ, patch};
 use crate::handoff::warnings_for_file;
@@ -23,11 +23,14 @@ use crate::store::{OutputFile, descriptor_of};
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  promptc render --cfg=personas/reviewer
-  promptc render -c reviewer -c 'assistant.system_prompts+=Answer in French.'
-  promptc render -c reviewer --format anthropic
+  promptc render reviewer
+  promptc render reviewer -c 'assistant.system_prompts+=Answer in French.'
+  promptc render reviewer --format anthropic
   promptc render --no-user -o AGENTS.md")]
 pub(super) struct Render {
+    #[command(flatten)]
+    names: BareNames,
+
     /// Plain text, JSON with each entry's source, or a provider's request body
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
@@ -43,10 +46,6 @@ pub(super) struct Render {
     /// Write nothing; exit 1 with a diff if the file is stale
     #[arg(long, requires = "output")]
     check: bool,
-
-    /// `diff` and `check` take bare names, so people try one here.
-    #[arg(hide = true)]
-    stray: Option<String>,
 
     /// Leave out what the base says already, for a program that has read it
     #[arg(long)]
@@ -95,16 +94,8 @@ impl ValueEnum for Format {
 }
 
 impl Render {
-    pub fn run(self, console: &Console) -> Outcome {
-        if let Some(name) = &self.stray {
-            let error = Diagnostic::error(
-                Code::Usage,
-                format!("`render` takes overlays through --cfg, and got {}", quoted(name)),
-            );
-            return Err(error
-                .with_help(format!("write `promptc render --cfg={}`", shell_word(name)))
-                .into());
-        }
+    pub fn run(mut self, console: &Console) -> Outcome {
+        self.names.insert_into(&mut self.compose.cfg);
         if self.request.is_some() && self.format.provider().is_none() {
             let error = Diagnostic::error(Code::Usage, "--request needs a provider's --format");
             return Err(error

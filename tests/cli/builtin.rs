@@ -86,13 +86,17 @@ fn list_names_what_cfg_takes() {
 fn every_help_has_an_example() {
     let project = Project::with(&[]);
     let overview = project.run("--help").shows(&["Examples:"]).stdout;
-    let commands = overview
-        .split("Commands:\n")
-        .nth(1)
-        .unwrap()
-        .lines()
-        .map_while(|line| line.split_whitespace().next());
-    let commands: Vec<&str> = commands.filter(|name| *name != "help").collect();
+    let (grouped, _) = overview.split_once("Options:").unwrap();
+    let rows = grouped.lines().filter_map(|line| line.strip_prefix("  "));
+    let mut commands: Vec<&str> = rows.filter_map(|row| row.split(' ').next()).collect();
+    // The manual page lists the commands by itself, so one that no group names is found.
+    let page = project.run("man").stdout;
+    let named =
+        page.lines().filter_map(|line| line.strip_prefix("promptc\\-")?.strip_suffix("(1)"));
+    let mut all: Vec<&str> = named.collect();
+    all.sort_unstable();
+    commands.sort_unstable();
+    assert_eq!(commands, all);
     assert_eq!(commands.len(), 17);
     for command in commands {
         let help = project.run(&format!("{command} --help")).succeeds().stdout;
@@ -102,6 +106,22 @@ fn every_help_has_an_example() {
                 .is_some_and(|rest| rest.contains(&format!("promptc {command}"))),
             "{help}"
         );
+    }
+}
+
+#[test]
+fn argument_errors_and_help_keep_to_the_colour_flag() {
+    let project = Project::with(&[]);
+    let has_colour = |script: &str| {
+        let run = project.shell(script);
+        assert!((run.stdout.clone() + &run.stderr).contains("--help"), "{run}");
+        (run.stdout + &run.stderr).contains('\x1b')
+    };
+    for words in ["render --wrong", "wrong", "render --format wrong", "--help", "diff --help"] {
+        assert!(has_colour(&format!("CLICOLOR_FORCE=1 promptc {words}")));
+        assert!(!has_colour(&format!("CLICOLOR_FORCE=1 promptc --color never {words}")));
+        assert!(!has_colour(&format!("CLICOLOR_FORCE=1 promptc {words} --color=never")));
+        assert!(has_colour(&format!("promptc {words} --color always")));
     }
 }
 

@@ -3,6 +3,7 @@
 #![cfg(unix)]
 
 mod architecture;
+mod bare_names;
 mod bodies;
 mod boundary;
 mod build_check;
