@@ -5,13 +5,15 @@ use std::path::Path;
 use clap::Args;
 
 use super::{Console, Outcome, Status, host};
-use crate::diagnostic::wording::visible;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::source::{Kind, builtin, layout};
-use crate::store::atomic;
+use crate::build::LOCK_FILE;
+use crate::diagnostic::wording::{counted, visible};
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::import::agent_files;
+use crate::source::{Files, Kind, builtin, layout};
+use crate::store::{atomic, private_ignore};
 
 const CONFIG: &str = "\
-# This file marks the workspace. With personas/default.toml it is the base of every prompt.
+# This file marks the workspace. With personas/default, it is the base of every prompt.
 # For example:
 #
 # [assistant]
@@ -19,46 +21,40 @@ const CONFIG: &str = "\
 # token_budget = 8000
 ";
 
-/// Keeps the private root out of git, without touching the project's own `.gitignore`.
-const PRIVATE_IGNORE: (&str, &str) = (".promptc/.gitignore", "*\n");
+const BASE: &str = "personas/default";
 
 #[derive(Args)]
 #[command(after_help = "\
-It adds what is missing, and never overwrites.
+It adds what is missing, and never overwrites your files.
 
-Example:
-  promptc init")]
-pub(super) struct Init {}
+Examples:
+  promptc init
+  promptc init --bare")]
+pub(super) struct Init {
+    /// Leave out the built-in personas and knowledge
+    #[arg(long)]
+    bare: bool,
+}
 
 impl Init {
     pub fn run(self, console: &Console) -> Outcome {
         let files = host::files()?;
         layout::ensure_no_migration(&files.cwd)?;
-        if files.is(Kind::File, &files.cwd.join(layout::JP_CONFIG))
-            && !Path::new(layout::CONFIG).exists()
-        {
-            return Err(Diagnostic::error(
-                Code::WorkspaceExists,
-                format!("this folder is a workspace already, by its {}", layout::JP_CONFIG),
-            )
-            .with_help("a promptc.toml would take that file's place; promptc reads it as it is")
-            .with_help("the built-in personas can be named here too: --cfg=builtin:reviewer")
-            .into());
-        }
+        refuse_jp_workspace(&files)?;
         let outer = layout::workspace_around(&files, &files.cwd);
-        let mut report = String::new();
-        for (path, text) in [(layout::CONFIG, CONFIG), PRIVATE_IGNORE].iter().chain(builtin::FILES)
-        {
-            // A new `default.toml` would hide the user's own `default.md`.
-            let namesake = path.starts_with(layout::PERSONAS)
-                && files.find_named(&files.cwd.join(path).with_extension(""))?.is_some();
-            let is_new = !namesake && atomic::create(Path::new(path), text.as_bytes())?;
-            let shown = if namesake && !Path::new(path).exists() {
-                path.rsplit_once('.').map_or(*path, |(stem, _)| stem)
-            } else {
-                path
-            };
-            report.extend([if is_new { "created " } else { "kept    " }, shown, "\n"]);
+        // Outside a repository, the folder may be a whole home folder, too large to search.
+        let in_repository = layout::repository_around(&files, &files.cwd).is_some();
+        let for_agents = agent_files(&files.cwd, in_repository);
+        // `build` writes the base for every agent, so a stock one would get into their files.
+        let skips_base = !self.bare
+            && !for_agents.is_empty()
+            && files.find_named(&files.cwd.join(BASE))?.is_none();
+
+        let is_new = atomic::create(Path::new(layout::CONFIG), CONFIG.as_bytes())?;
+        let mut report = row(is_new, layout::CONFIG);
+        report += &row(private_ignore::write(Path::new(""))?, private_ignore::PATH);
+        if !self.bare {
+            report += &copy_library(&files, skips_base)?;
         }
         if let Some(outer) = outer.filter(|outer| *outer != files.cwd) {
             report += &format!(
@@ -66,7 +62,61 @@ impl Init {
                 visible(&outer.to_string_lossy())
             );
         }
-        console.print(&(report + "\nNext: promptc render --cfg=personas/reviewer\n"))?;
+        if skips_base {
+            report += "\nNo personas/default was written, so that no stock text gets into your agents' files.\n";
+        }
+        let next = match for_agents.as_slice() {
+            [first, others @ ..] if !Path::new(LOCK_FILE).exists() => {
+                let more = match others.len() {
+                    0 => String::new(),
+                    count => format!(" and {}", counted(count, "more file")),
+                };
+                format!("promptc import, to take in {}{more}", visible(first))
+            }
+            _ if self.bare => "write personas/NAME.md, and run `promptc render NAME`".to_owned(),
+            _ => "promptc render reviewer".to_owned(),
+        };
+        console.print(&format!("{report}\nNext: {next}\n"))?;
         Ok(Status::Fine)
     }
+}
+
+fn refuse_jp_workspace(files: &Files) -> Result<()> {
+    if !files.is(Kind::File, &files.cwd.join(layout::JP_CONFIG))
+        || Path::new(layout::CONFIG).exists()
+    {
+        return Ok(());
+    }
+    Err(Diagnostic::error(
+        Code::WorkspaceExists,
+        format!("this folder is a workspace already, by its {}", layout::JP_CONFIG),
+    )
+    .with_help("a promptc.toml would take that file's place; promptc reads it as it is")
+    .with_help("the built-in personas can be named here too: --cfg=builtin:reviewer"))
+}
+
+/// Returns a row for each file. With `skips_base`, the personas build on the built-in base.
+fn copy_library(files: &Files, skips_base: bool) -> Result<String> {
+    let mut report = String::new();
+    for ((path, text), name) in builtin::FILES.iter().zip(builtin::names()) {
+        if skips_base && name == BASE {
+            continue;
+        }
+        let text = match skips_base {
+            true => text
+                .replace("extends = [\"default\"", "extends = [\"builtin:default\"")
+                .replace("extends: [default", "extends: [\"builtin:default\""),
+            false => (*text).to_owned(),
+        };
+        // A new `default.toml` would hide the user's own `default.md`.
+        let namesake = path.starts_with(layout::PERSONAS)
+            && files.find_named(&files.cwd.join(name))?.is_some();
+        let is_new = !namesake && atomic::create(Path::new(path), text.as_bytes())?;
+        report += &row(is_new, if namesake && !Path::new(path).exists() { name } else { path });
+    }
+    Ok(report)
+}
+
+fn row(is_new: bool, path: &str) -> String {
+    format!("{} {path}\n", if is_new { "created" } else { "kept   " })
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use ignore::WalkBuilder;
 
-use super::place::is_in_tool_folder;
+use super::place::{Place, is_in_tool_folder};
 use crate::platform::path_from_bytes;
 use crate::source::{Git, layout};
 
@@ -19,7 +19,7 @@ pub struct Listed {
 
 /// By path from the workspace. What a link to a tool's folder leads to is listed under both names.
 pub fn shared_files(home: &Path) -> BTreeMap<String, Listed> {
-    let mut paths = from_git(home).unwrap_or_else(|| from_walk(home));
+    let mut paths = from_git(home).unwrap_or_else(|| from_walk(home, None));
     paths.retain(|path| !path.iter().any(|name| NOT_OURS.iter().any(|other| name == *other)));
     let is_config = |path: &&PathBuf| path.ends_with(layout::CONFIG) && path.iter().count() > 1;
     let workspaces: Vec<PathBuf> =
@@ -39,6 +39,19 @@ pub fn shared_files(home: &Path) -> BTreeMap<String, Listed> {
     let linked: Vec<_> = links.into_iter().flat_map(|link| behind(home, link, &listed)).collect();
     listed.extend(linked);
     listed
+}
+
+/// The paths of the files that some coding agent reads, those nearest to the top first. Unless
+/// `is_thorough`, it looks only as far down as a tool's own folder at the top reaches.
+pub fn agent_files(home: &Path, is_thorough: bool) -> Vec<String> {
+    let mut paths: Vec<String> = match is_thorough {
+        true => shared_files(home).into_keys().collect(),
+        false => from_walk(home, Some(4)).iter().map(|path| with_slashes(path)).collect(),
+    };
+    paths.retain(|path| Place::of(path).is_some_and(|place| is_thorough || place.scope.is_empty()));
+    paths.sort_unstable();
+    paths.sort_by_key(|path| path.matches('/').count());
+    paths
 }
 
 fn behind(home: &Path, link: String, files: &BTreeMap<String, Listed>) -> Vec<(String, Listed)> {
@@ -70,8 +83,9 @@ fn from_git(home: &Path) -> Option<Vec<PathBuf>> {
     Some(answer.split(|byte| *byte == 0).map(path_from_bytes).collect())
 }
 
-fn from_walk(home: &Path) -> Vec<PathBuf> {
+fn from_walk(home: &Path, depth: Option<usize>) -> Vec<PathBuf> {
     let walk = WalkBuilder::new(home)
+        .max_depth(depth)
         .hidden(false)
         .parents(false)
         .ignore(false)

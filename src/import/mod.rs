@@ -14,4 +14,5 @@ mod settle;
 mod write;
 
 pub use draft::Form;
+pub use listing::agent_files;
 pub use plan::Plan;

@@ -8,6 +8,7 @@ mod delta;
 mod generate;
 mod lock;
 mod output_file;
+pub mod private_ignore;
 pub mod record;
 
 pub use apply::apply;

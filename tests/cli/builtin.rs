@@ -1,29 +1,6 @@
-//! The shipped personas, `init`, `list`, and promptc's descriptions of itself.
+//! The shipped personas, `list`, and promptc's descriptions of itself.
 
-use std::path::Path;
-
-use crate::support::{Project, REPOSITORY, contents};
-
-#[test]
-fn init_writes_exactly_the_shipped_files_and_they_pass_check() {
-    let project = Project::with(&[]);
-    project.run("init").succeeds();
-    for folder in ["personas", "knowledge"] {
-        assert_eq!(contents(&project.path(folder)), contents(&Path::new(REPOSITORY).join(folder)));
-    }
-    project
-        .run("check --strict")
-        .prints("Checked the base and 6 personas (7 prompts): 0 errors, 0 warnings\n");
-}
-
-#[test]
-fn init_neither_overwrites_nor_hides_a_file() {
-    let project = Project::with(&[("personas/default.md", "mine"), ("promptc.toml", "# mine")]);
-    project.run("init").succeeds();
-    project.run("render").renders(&["mine"]);
-    assert_eq!(project.read("promptc.toml"), "# mine");
-    Project::with(&[(".jp/config.toml", "")]).run("init").refuses(&[".jp/config.toml"]);
-}
+use crate::support::Project;
 
 #[test]
 fn every_built_in_persona_builds_on_the_default() {
@@ -44,6 +21,19 @@ fn every_built_in_persona_builds_on_the_default() {
     let swapped =
         project.run("render -c default -c assistant.system_prompt=Ahoy").succeeds().stdout;
     assert!(swapped.starts_with("Ahoy\n\n<honesty>"), "{swapped}");
+}
+
+#[test]
+fn every_built_in_persona_has_a_task_to_patch() {
+    let project = Project::with(&[("mine.md", "---\nid: task\n---\nMine.")]);
+    for name in ["architect", "committer", "debugger", "reviewer", "writer"] {
+        let prompt = project.run(&format!("render {name} mine.md")).succeeds().stdout;
+        assert!(prompt.ends_with("<task>\nMine.\n</task>\n"), "{prompt}");
+        assert_eq!(prompt.matches("<task>").count(), 1);
+    }
+    // A commit message has no room for the base's questions and corrections.
+    let committer = project.run("render committer").shows(&["<tone>\nReply with the commit"]);
+    assert!(!committer.stdout.contains("Ask a question"));
 }
 
 #[test]

@@ -35,6 +35,7 @@ mod git_setups;
 mod handover;
 mod import;
 mod includes;
+mod init;
 mod layering;
 mod library;
 mod limits;
