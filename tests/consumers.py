@@ -79,8 +79,8 @@ class Programs(InScratchFolder):
 
     def test_generating_through_llm(self) -> None:
         shutil.copytree(REPOSITORY / "examples/member-ambassador", self.folder, dirs_exist_ok=True)
-        self.promptc("generate", "member", "--key", "k", "--", "sh", "-c", "llm -m echo | jq -r .prompt")
-        self.assertIn("[NEXT STEPS] where to send", self.promptc("render", "--key", "k"))
+        self.promptc("generate", "member", "--key", "k", "--vars", "members/bakery/vars.json", "--", "sh", "-c", "llm -m echo | jq -r .prompt")
+        self.assertIn("[NEXT STEPS] where to send", self.promptc("render", "--key", "k", "--vars", "members/bakery/vars.json"))
 
     def test_the_readmes_review_of_a_diff(self) -> None:
         sent = json.loads(self.promptc("exec", "--cfg=personas/reviewer", "--", "llm", "-m", "echo", "Review this change", given="+new"))

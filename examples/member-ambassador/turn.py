@@ -1,6 +1,6 @@
 """Serves one turn in process and logs it, or replays a turn from its log.
 
-python turn.py serve "When is the rye loaf baked?" 2> turn.log
+python turn.py serve bakery "When is the rye loaf baked?" 2> turn.log
 python turn.py replay < turn.log
 """
 
@@ -9,34 +9,42 @@ import re
 import subprocess
 import sys
 from dataclasses import asdict
-from datetime import datetime, timezone
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 import promptc
 
 HERE = Path(__file__).resolve().parent
-BUDGET = 540
+BUDGET = 880
 
-# Both are found once, when the application starts.
+# These are found once, when the application starts.
 WORKSPACE = promptc.Workspace(HERE)
 REVISION = subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=HERE, text=True).strip()
+MEMBERS = {file.parent.name: file.parent for file in HERE.glob("members/*/vars.json")}
 
 
-def retrieve(question: str) -> list[str]:
+def load(member: str, name: str) -> Any:
+    """Stands in for the application's database."""
+    return json.loads((MEMBERS[member] / name).read_text(encoding="utf-8"))
+
+
+def retrieve(member: str, question: str) -> list[str]:
     """Stands in for a search: the passages that share the most words with the question first."""
-    passages: list[str] = json.loads((HERE / "data/passages.json").read_text(encoding="utf-8"))
+    passages: list[str] = load(member, "passages.json")
     asked = set(re.findall(r"\w+", question.lower()))
     return sorted(passages, key=lambda text: -len(asked & set(re.findall(r"\w+", text.lower()))))
 
 
-def serve(question: str) -> dict[str, Any]:
-    """The body to send: `client.messages.create(model=…, **serve(question))`."""
+def serve(member: str, question: str, visitor_time: datetime) -> dict[str, Any]:
+    """The body to send: `client.messages.create(model=…, **serve(…))`."""
     request: dict[str, Any] = {
-        "vars": {"passages": retrieve(question)},
+        # One name picks both the generated layer and the data, so they belong to the same member.
+        "key": member,
+        "vars": {**load(member, "vars.json"), "passages": retrieve(member, question)},
         "max_tokens": BUDGET,
         # A replay needs the time too, so it is part of the request.
-        "now": datetime.now(timezone.utc).isoformat(),
+        "now": visitor_time.isoformat(),
     }
     prompt = WORKSPACE.render(**request)
     record = {
@@ -60,8 +68,10 @@ def replay(record: dict[str, Any]) -> str:
 
 if __name__ == "__main__":
     match sys.argv[1:]:
-        case ["serve", question]:
-            print(json.dumps(serve(question), indent=2))
+        case ["serve", member, question] if member in MEMBERS:
+            print(json.dumps(serve(member, question, datetime.now().astimezone()), indent=2))
+        case ["serve", member, _]:
+            sys.exit(f"No member is named {member!r}. Choose from: {', '.join(sorted(MEMBERS))}.")
         case ["replay"]:
             print(replay(json.load(sys.stdin)))
         case _:
