@@ -1,5 +1,7 @@
 //! The examples, in every mode and on every path.
 
+use std::collections::BTreeSet;
+
 use crate::support::Project;
 
 fn example(name: &str) -> Project {
@@ -24,7 +26,7 @@ fn all_pass_a_strict_check() {
 #[test]
 fn the_assistant_in_each_mode() {
     let project = example("ide-assistant");
-    let session = "--var os=linux --var-file editor=session/editor.json --tools session/mcp-tools.json -c web-for-research";
+    let session = "--var os=linux --var-file editor=session/editor.json --var-file settings=project/.fileorg.json --tools session/mcp-tools.json -c web-for-research";
     for mode in ["case_manager", "research", "drafting"] {
         let run = project.run(&format!(
             "render --var mode={mode} {session} --var 'custom_instructions=Keep letters <1 page.'"
@@ -36,7 +38,6 @@ fn the_assistant_in_each_mode() {
 #[test]
 fn the_assistant_has_eight_sections_when_nothing_optional_applies() {
     let project = example("ide-assistant");
-    std::fs::remove_file(project.path("project/.fileorg.json")).unwrap();
     assert_eq!(
         project.run("render --format json").rows("/entries", &["/id"]),
         [
@@ -50,6 +51,84 @@ fn the_assistant_has_eight_sections_when_nothing_optional_applies() {
             "features"
         ]
     );
+}
+
+/// Each piece of `text` that lies between `open` and the next `close`.
+fn between<'a>(text: &'a str, open: &str, close: &str) -> Vec<&'a str> {
+    text.split(open).skip(1).map(|rest| rest.split_once(close).unwrap().0).collect()
+}
+
+/// The names of tools in prose: words in backticks, and any word with an underscore inside.
+fn tools_named(text: &str) -> BTreeSet<&str> {
+    let words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+    words.filter(|word| word.contains('_')).chain(text.split('`').skip(1).step_by(2)).collect()
+}
+
+#[test]
+fn the_assistant_is_told_to_use_only_the_tools_that_it_has() {
+    let project = example("ide-assistant");
+    let config: toml::Table = project.read("promptc.toml").parse().unwrap();
+    let modes = config["inputs"]["mode"]["choices"].as_array().unwrap();
+    let personas = project.run("list --format json").rows("/overlays", &["/name"]);
+    let overlays = personas.iter().map(|name| format!("-c {name}")).chain([String::new()]);
+    for overlay in overlays {
+        for mode in modes.iter().map(|mode| mode.as_str().unwrap()) {
+            for server in ["", "--tools session/mcp-tools.json"] {
+                let run = project.run(&format!("render --var mode={mode} {overlay} {server}"));
+                let prompt = &run.stdout;
+                let listed = BTreeSet::from_iter(between(prompt, "<tool name=\"", "\""));
+                let named = |tag: &str| {
+                    tools_named(between(prompt, &format!("<{tag}"), &format!("</{tag}>"))[0])
+                };
+                assert!(!named("workflow").is_empty(), "{run}");
+                for tag in ["workflow", "context_management", "features"] {
+                    assert!(named(tag).is_subset(&listed), "in <{tag}> of\n{run}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn the_sample_call_fits_a_tool_of_each_mode() {
+    let project = example("ide-assistant");
+    for mode in ["case_manager", "research", "drafting"] {
+        let prompt = project.run(&format!("render --var mode={mode}")).succeeds().stdout;
+        let call = between(&prompt, "<function_calls>", "</function_calls>")[0];
+        let name = between(call, "<invoke name=\"", "\"")[0];
+        let tool = between(&prompt, &format!("<tool name=\"{name}\">"), "</tool>")[0];
+        let schema: serde_json::Value =
+            serde_json::from_str(between(tool, "<parameters>", "</parameters>")[0]).unwrap();
+        let known: Vec<_> = schema["properties"].as_object().unwrap().keys().collect();
+        assert_eq!(between(call, "<parameter name=\"", "\""), known);
+    }
+}
+
+#[test]
+fn a_tool_of_an_mcp_server_is_listed_only_when_the_server_gave_it() {
+    let project = example("ide-assistant");
+    let has_it = |flags: &str| {
+        let run = project.run(&format!("render -c web-for-research {flags}")).succeeds();
+        run.stdout.contains("fetch_page")
+    };
+    assert!(has_it("--var mode=research --tools session/mcp-tools.json"));
+    assert!(!has_it("--var mode=drafting --tools session/mcp-tools.json"));
+    assert!(!has_it("--var mode=research"));
+}
+
+#[test]
+fn the_assistant_sees_each_open_folder_and_no_other() {
+    let project = example("ide-assistant");
+    std::fs::create_dir(project.path("new case")).unwrap();
+    let other =
+        project.run(r#"render --var 'editor:={"folders":["new case","guides"]}'"#).shows(&[
+            "Workspace folders: new case, guides\n",
+            "Files in new case:\nnone\n\nFiles in guides:\nguides/appeals.txt\n",
+        ]);
+    let none = project.run("render").shows(&["Workspace folders: none\n", "No folder is open."]);
+    for run in [other, none] {
+        assert!(!run.stdout.contains("project/") && !run.stdout.contains("C-2041"), "{run}");
+    }
 }
 
 #[test]
