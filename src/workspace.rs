@@ -44,7 +44,7 @@ impl Workspace {
     /// Opens a folder, with more roots or more that it may read.
     pub fn open_with(folder: impl AsRef<Path>, options: Options) -> Result<Workspace, Diagnostic> {
         let typed = folder.as_ref();
-        let real = typed.canonicalize().and_then(|real| real.read_dir().map(|_| real));
+        let real = dunce::canonicalize(typed).and_then(|real| real.read_dir().map(|_| real));
         let real = real.map_err(|error| {
             let message = format!("cannot open {}: {}", typed.display(), wording::cause(&error));
             Diagnostic::error(Code::ReadFailed, message)

@@ -34,7 +34,7 @@ pub(super) fn claude(folder: &Path, typed: &[Argument]) -> Vec<PathBuf> {
 pub(super) fn codex(folder: &Path, typed: &[Argument]) -> Vec<PathBuf> {
     let moved = typed.iter().rfind(|argument| is_among("-C --cd", &argument.flag));
     let folder = folder.join(moved.map_or("", Argument::text));
-    let folder = folder.canonicalize().unwrap_or(folder);
+    let folder = dunce::canonicalize(&folder).unwrap_or(folder);
     let first_in = |up| existing([up], &["AGENTS.override.md", "AGENTS.md"]).into_iter().next();
     up_to_git_root(&folder).filter_map(first_in).collect()
 }
@@ -83,7 +83,9 @@ fn with_imports(mut files: Vec<PathBuf>, limit: &Path) -> Vec<PathBuf> {
             // Every second piece between backticks is code, where an `@` imports nothing.
             let words = text.split('`').step_by(2).flat_map(str::split_whitespace);
             for name in words.filter_map(|word| word.strip_prefix('@')) {
-                let Ok(path) = file.with_file_name("").join(name).canonicalize() else { continue };
+                let Ok(path) = dunce::canonicalize(file.with_file_name("").join(name)) else {
+                    continue;
+                };
                 if path.starts_with(limit) && !files.contains(&path) {
                     files.push(path);
                 }

@@ -55,7 +55,7 @@ pub fn agent_files(home: &Path, is_thorough: bool) -> Vec<String> {
 }
 
 fn behind(home: &Path, link: String, files: &BTreeMap<String, Listed>) -> Vec<(String, Listed)> {
-    let real = home.join(&link).canonicalize().ok();
+    let real = dunce::canonicalize(home.join(&link)).ok();
     let Some(real) = real.and_then(|real| Some(with_slashes(real.strip_prefix(home).ok()?))) else {
         return vec![(link, Listed { real: None })];
     };

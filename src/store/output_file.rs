@@ -92,7 +92,7 @@ pub fn descriptor_of(path: &Path) -> Option<u32> {
 fn would_be_read(workspace: &Workspace, request: &Request, path: &Path) -> bool {
     let attempt = || {
         let target = atomic::behind_links(path).ok()?;
-        let real = atomic::folder_of(&target).canonicalize().ok()?.join(target.file_name()?);
+        let real = dunce::canonicalize(atomic::folder_of(&target)).ok()?.join(target.file_name()?);
         let mut added = Added::default();
         added.insert(real.clone(), Vec::new().into());
         let later = workspace.through(workspace.files().through(added)).ok()?;

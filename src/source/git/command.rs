@@ -48,7 +48,8 @@ impl Git {
     fn kept_elsewhere(folder: &Path) -> Option<Self> {
         let ask = |flag| {
             let output = Command::new("git").args(["rev-parse", flag]).output();
-            path_from_bytes(answer(output.ok()?).ok()?.strip_suffix(b"\n")?).canonicalize().ok()
+            dunce::canonicalize(path_from_bytes(answer(output.ok()?).ok()?.strip_suffix(b"\n")?))
+                .ok()
         };
         let top = ask("--show-toplevel").filter(|top| folder.starts_with(top))?;
         let git = Git::in_folder(&top).with("GIT_DIR", ask("--absolute-git-dir")?);
@@ -122,7 +123,8 @@ impl Git {
         let mut input = Vec::new();
         for path in paths {
             // The `./` keeps a leading `:` from being read as a pathspec's magic.
-            input.extend(Path::new(".").join(path).as_os_str().as_encoded_bytes());
+            input.extend(b"./");
+            input.extend(path.as_os_str().as_encoded_bytes());
             input.push(0);
         }
         let output = self.feed(&["check-ignore", flag, "-z", "--stdin"], &input, Stdio::piped())?;
@@ -185,7 +187,7 @@ mod tests {
     #[test]
     fn it_answers_from_a_subfolder() -> io::Result<()> {
         let scratch = tempfile::tempdir()?;
-        let top = scratch.path().canonicalize()?;
+        let top = dunce::canonicalize(scratch.path())?;
         fs::create_dir(top.join("app"))?;
         fs::write(top.join("app/kept.log"), "old")?;
         Git::in_folder(&top).output(&["init", "--template="])?;
