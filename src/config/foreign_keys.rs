@@ -11,6 +11,13 @@ const KNOWN: &str = "agent agents allowed-tools alwaysApply applyTo argument-hin
     permissionMode priority readonly requires skills slug subtitle summary tags target \
     temperature templates tools trigger triggers type uid user-invocable version when_to_use";
 
+/// Words that introduce a remark to the reader, and that no tool is known to have as a key.
+const REMARKS: &str = "always attention avoid beware caution critical danger important must never note \
+    remember reminder rule tip warning";
+
+/// How an order begins. A tool's key holds a name or a description instead.
+const ORDERS: [&str; 6] = ["never ", "always ", "do not ", "don't ", "you must ", "make sure "];
+
 pub(super) fn is_known(name: &str) -> bool {
     KNOWN.split(' ').any(|known| known == name)
 }
@@ -33,7 +40,14 @@ pub(super) fn reads_as_prose(member: &Member, company: Company) -> bool {
         && (name.contains(['_', '-', '.', '$']) || name.contains(char::is_uppercase));
     match company {
         Company::OtherTool => {
-            is_capitalised && member.node.as_text().is_some() && has_words(&member.node, 3)
+            let Some(text) = member.node.as_text() else { return false };
+            let is_order = ORDERS.iter().any(|start| text.to_lowercase().starts_with(start));
+            let opens_a_sentence = is_capitalised
+                || name.contains(' ')
+                || !name.is_ascii()
+                || REMARKS.split(' ').any(|word| word == name)
+                || (is_order && !is_identifier);
+            opens_a_sentence && has_words(&member.node, 3)
         }
         _ if is_identifier && !is_capitalised => false,
         _ if name.contains(' ') || !name.is_ascii() => true,

@@ -14,6 +14,7 @@ fn another_tools_key_neither_stops_promptc_nor_hides_its_keys() {
         "description: Use when: the build is red",
         "description: Fix #12",
         "context: fork",
+        "model: opus\nusage: run it on a branch",
         "model: a\nmodel: b",
         "paths:\n- *.ts\n- *.js",
         "name: \"never closed",
@@ -43,6 +44,9 @@ fn prose_that_is_read_as_front_matter_warns() {
         "Rules:\n  - never share it",
         "never do this: share",
         "globs: **/*\nNever share the password.",
+        "model: opus\nnote: the key is secret",
+        "description: D\nsecurity: never share the key",
+        "model: opus\nfor all users: keep it short",
     ] {
         let run = render(&format!("---\n{prose}\n---\nBody"));
         assert_eq!(run.warns(&["a.md:", "below the second `---`"]).stdout, "Body\n");
