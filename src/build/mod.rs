@@ -17,6 +17,7 @@ mod region;
 mod shared;
 mod sources;
 pub mod targets;
+mod unlisted;
 mod view;
 pub mod write;
 
@@ -31,4 +32,4 @@ pub use lock::{LOCK_FILE, Lockfile, with_plain_line_ends};
 pub use other_files::overlays_of;
 pub use output::Output;
 pub use plan::{Plan, plan, plan_private};
-pub use sources::{Source, sources};
+pub use sources::{SOURCE_FOLDERS, Source, sources};

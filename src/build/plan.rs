@@ -10,7 +10,7 @@ use super::look::tree_for;
 use super::places::Places;
 use super::shared::gather_shared;
 use super::view::View;
-use super::{Content, Gathered, Output, conflicts, gather};
+use super::{Content, Gathered, Output, conflicts, gather, unlisted};
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::request::Request;
@@ -35,7 +35,9 @@ pub fn plan(workspace: &Workspace, request: &Request) -> Result<Plan, Diagnostic
     let tree = tree_for(&content, &mut Places::new(workspace));
     let mut outputs = lay_out_in(&tree, &content, &mut warnings);
     outputs.extend(other_files);
-    checked(workspace, request, view, content, outputs, warnings)
+    let mut plan = checked(workspace, request, view, content, outputs, warnings)?;
+    plan.warnings.extend(unlisted::among(workspace, request, &plan.inputs));
+    Ok(plan)
 }
 
 /// The local files, which hold what the personal roots and ignored sources add to `shared`.

@@ -48,7 +48,7 @@ pub(super) fn repository_of(workspace: &Workspace) -> Option<PathBuf> {
     project.join(".git").exists().then_some(project)
 }
 
-fn ignored_among(workspace: &Workspace, paths: &[PathBuf]) -> Result<BTreeSet<PathBuf>> {
+pub(super) fn ignored_among(workspace: &Workspace, paths: &[PathBuf]) -> Result<BTreeSet<PathBuf>> {
     let (snapshot, files) = (&workspace.snapshot, workspace.files());
     let Some(top) = repository_of(workspace).filter(|_| snapshot.revision.is_none()) else {
         return Ok(BTreeSet::new());

@@ -16,6 +16,14 @@ use crate::workspace::Workspace;
 
 pub const SKILL_FILE: &str = "SKILL.md";
 
+/// Where sources usually are, and where `import` puts them.
+pub const SOURCE_FOLDERS: [(Kind, &str); 4] = [
+    (Kind::Rule, "prompts/rules/"),
+    (Kind::Agent, "prompts/agents/"),
+    (Kind::Skill, "prompts/skills/"),
+    (Kind::Command, "prompts/commands/"),
+];
+
 pub struct Source {
     pub kind: Kind,
     pub stem: String,

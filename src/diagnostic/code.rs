@@ -88,6 +88,7 @@ codes! {
     HeaderInRegion = "header-in-region",
     CopyKept = "copy-kept",
     NothingToBuild = "nothing-to-build",
+    UnlistedSource = "unlisted-source",
     TargetHidden = "target-hidden",
     OutputClash = "output-clash",
     MergeConflict = "merge-conflict",
