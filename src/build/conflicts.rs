@@ -62,7 +62,7 @@ fn first_conflict(text: &str) -> Option<Range<usize>> {
 }
 
 /// The run of backticks or tildes that is open after `line`.
-fn fence_after<'a>(line: &'a str, open: Option<&'a str>) -> Option<&'a str> {
+pub(super) fn fence_after<'a>(line: &'a str, open: Option<&'a str>) -> Option<&'a str> {
     let sign = if line.starts_with('~') { '~' } else { '`' };
     let rest = line.trim_start_matches(sign);
     let run = &line[..line.len() - rest.len()];

@@ -14,6 +14,7 @@ mod outputs;
 mod overlap;
 mod paths;
 mod private;
+mod repeats;
 mod rules;
 mod shared;
 mod sizes;

@@ -3,7 +3,8 @@
 use super::draft::Draft;
 use super::tree::Tree;
 use super::{
-    always_on, expansions, keys, links, named, names, outputs, overlap, rules, sizes, unread,
+    always_on, expansions, keys, links, named, names, outputs, overlap, repeats, rules, sizes,
+    unread,
 };
 use crate::build::targets::tool;
 use crate::build::{Content, Kind, Output};
@@ -32,6 +33,7 @@ pub(super) fn audit(draft: &Draft<'_>, diagnostics: &mut Diagnostics) {
     keys::check(draft, diagnostics);
     names::check(draft, diagnostics);
     overlap::check(draft, diagnostics);
+    repeats::check(draft.content, diagnostics);
     sizes::check(draft, diagnostics);
     expansions::check(draft, diagnostics);
 }

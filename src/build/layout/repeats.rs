@@ -1,0 +1,146 @@
+//! Warnings for a text that two sources would each give to one tool.
+
+use foldhash::HashMap;
+use indexmap::IndexMap;
+
+use super::paths;
+use crate::build::conflicts::fence_after;
+use crate::build::{Content, Item, Kind, Passage};
+use crate::config::Target;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::origin::Origin;
+
+/// Shorter texts, such as labels, are alike by chance.
+const LEAST_BYTES: usize = 30;
+const LEAST_WORDS: usize = 4;
+
+/// A paragraph, or one line of it.
+#[derive(Clone, Copy)]
+struct Piece<'a> {
+    text: &'a str,
+    passage: &'a Passage,
+    /// The base has none.
+    rule: Option<&'a Item>,
+}
+
+struct Repeat<'a> {
+    first: Piece<'a>,
+    again: Piece<'a>,
+    targets: Vec<Target>,
+}
+
+/// One warning for each rule that repeats the base or an earlier rule. Agents, skills and commands
+/// are loaded one at a time, and may well say the same.
+pub(super) fn check(content: &Content, diagnostics: &mut Diagnostics) {
+    let mut rules: Vec<&Item> =
+        content.items.iter().filter(|item| item.kind == Kind::Rule).collect();
+    // A rule that changes an entry of the base repeats it, and has its warning already.
+    rules.retain(|rule| !changes_the_base(rule, diagnostics));
+    let mut repeats: IndexMap<usize, Repeat<'_>> = IndexMap::new();
+    for (&target, base) in content.targets.iter().zip(&content.base) {
+        let mut seen: HashMap<&str, Vec<Piece<'_>>> = HashMap::default();
+        for piece in pieces(base, None) {
+            seen.entry(piece.text).or_insert_with(|| vec![piece]);
+        }
+        for (index, rule) in rules.iter().enumerate() {
+            let Some((_, text)) = rule.texts.iter().find(|(one, _)| *one == target) else {
+                continue;
+            };
+            let own = pieces(text, Some(rule));
+            let repeated = own.iter().find_map(|again| {
+                let mut earlier = seen.get(again.text)?.iter();
+                Some((*earlier.find(|first| load_together(first.rule, rule))?, *again))
+            });
+            if let Some((first, again)) = repeated {
+                let new = Repeat { first, again, targets: Vec::new() };
+                let repeat = repeats.entry(index).or_insert(new);
+                repeat.targets.extend((repeat.again.text == again.text).then_some(target));
+            }
+            for piece in own {
+                seen.entry(piece.text).or_default().push(piece);
+            }
+        }
+    }
+    diagnostics.extend(repeats.values().map(warning));
+}
+
+fn changes_the_base(rule: &Item, diagnostics: &Diagnostics) -> bool {
+    let warnings = diagnostics.iter().filter(|found| found.code == Code::BaseStillApplies);
+    let mut places = warnings.flat_map(|found| found.places.iter());
+    places.any(|place| place.origin.source.name == rule.origin.source.name)
+}
+
+/// Rules for different paths each need their own copy of a sentence.
+fn load_together(first: Option<&Item>, rule: &Item) -> bool {
+    let Some(first) = first else { return true };
+    let has = |glob: &str| rule.metadata.paths.iter().any(|own| own.as_str() == glob);
+    paths::is_always_on(first)
+        || paths::is_always_on(rule)
+        || first.metadata.paths.iter().any(|glob| has(glob))
+}
+
+/// Each paragraph that says something, which no heading, table or code does. Single lines count
+/// only in a source with no `paths`: rules for one language often have a stock line in common.
+fn pieces<'a>(passages: &'a [Passage], rule: Option<&'a Item>) -> Vec<Piece<'a>> {
+    let mut all = Vec::new();
+    let lines_count = rule.is_none_or(|rule| rule.metadata.paths.is_empty());
+    for passage in passages {
+        let mut add = |text: &'a str| {
+            let text = text.trim();
+            if is_long(text) && !is_label(text) {
+                all.push(Piece { text, passage, rule });
+            }
+        };
+        let (mut fence, mut start, mut at) = (None, 0, 0);
+        for line in passage.text.split_inclusive('\n') {
+            let was_code = fence.is_some();
+            fence = fence_after(line.trim(), fence);
+            let is_prose = !was_code && fence.is_none() && !line.trim().is_empty();
+            if is_prose && !line.trim_start().starts_with(['#', '|']) {
+                add(if lines_count { line } else { "" });
+            } else {
+                add(&passage.text[start..at]);
+                start = at + line.len();
+            }
+            at += line.len();
+        }
+        add(&passage.text[start..]);
+    }
+    all
+}
+
+fn is_long(text: &str) -> bool {
+    let words = text.split_whitespace().filter(|word| word.contains(char::is_alphabetic));
+    // Some scripts put no spaces between words.
+    let is_unspaced = || text.chars().any(|c| c.is_alphabetic() && c >= '\u{e00}');
+    text.len() >= LEAST_BYTES && (words.take(LEAST_WORDS).count() == LEAST_WORDS || is_unspaced())
+}
+
+/// A line that only leads to what follows it.
+fn is_label(text: &str) -> bool {
+    let is_between = |open, close| text.starts_with(open) && text.ends_with(close);
+    !text.contains('\n') && (text.ends_with(':') || is_between("**", "**") || is_between("<", ">"))
+}
+
+fn warning(repeat: &Repeat<'_>) -> Diagnostic {
+    let names: Vec<&str> = repeat.targets.iter().map(|target| target.name()).collect();
+    let message = format!("{} would get the same text from two sources", names.join(", "));
+    let help = match repeat.first.rule {
+        None => "the base has it already: delete it from the rule",
+        Some(_) => {
+            "keep it in one of the two; if it is for every tool, move it to personas/default.md"
+        }
+    };
+    Diagnostic::warning(Code::DuplicateText, message)
+        .at(&origin_of(&repeat.again), "again")
+        .at(&origin_of(&repeat.first), "first here")
+        .with_help(help)
+}
+
+/// Its first line, if the source has that as it stands, and otherwise its entry.
+fn origin_of(piece: &Piece<'_>) -> Origin {
+    let (entry, line) = (&piece.passage.origin, piece.text.lines().next().unwrap_or_default());
+    let after = entry.source.text.get(entry.span.start..).and_then(|rest| rest.find(line));
+    let start = after.map(|offset| entry.span.start + offset);
+    start.map_or(entry.clone(), |start| entry.source.at(start..start + line.len()))
+}
