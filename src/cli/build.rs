@@ -142,9 +142,29 @@ impl Build {
             }
         }
         console.print_patch(&text)?;
-        let flag = if self.private { " --private" } else { "" };
-        console.note(&format!("The built files are out of date: run `promptc build{flag}`."));
+        console.note(&self.next_step(surveys));
         Ok(Status::Found)
+    }
+
+    /// A plain build refuses while a person's text is in the way, so that text must move first.
+    fn next_step(&self, surveys: &[Survey]) -> String {
+        let build = if self.private { "promptc build --private" } else { "promptc build" };
+        let changes = || surveys.iter().flat_map(|survey| &survey.changes);
+        let mut text = String::new();
+        for change in changes() {
+            let Some(obstacle) = change.obstacle() else { continue };
+            text += &format!("{}\n", visible(&obstacle));
+            text.extend(change.remedies().iter().map(|way| format!("  {}\n", visible(way))));
+        }
+        if text.is_empty() {
+            format!("The built files are out of date: run `{build}`.")
+        } else if changes().any(|change| change.author == Author::Editor) {
+            format!("{text}Move the text that you want to keep, and then run `{build} --force`.")
+        } else {
+            format!(
+                "{text}Keep the text in one of these ways, and then run `{build}`.\nIf the old file is still in the way, add --force."
+            )
+        }
     }
 }
 

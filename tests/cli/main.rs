@@ -6,6 +6,7 @@ mod architecture;
 mod bare_names;
 mod bodies;
 mod boundary;
+mod build_advice;
 mod build_check;
 mod build_existing;
 mod build_private;

@@ -64,14 +64,30 @@ fn unknown_key(item: &Item, key: &Member) -> Option<Diagnostic> {
     }
     let (name, target) = (key.name(), item.texts.first()?.0.name());
     let ours = ["name", "description", "paths", "targets", "output"];
-    Some(
+    let warning =
         Diagnostic::warning(Code::IgnoredKey, format!("the key {} reaches no tool", quoted(name)))
-            .at(&key.key.origin, "left out of every file")
-            .suggest(name, ours.into_iter().chain(Target::all().map(Target::name)))
-            .with_help(format!(
-                "put it in the table of the tool that it is for: `{target}: {{ {name}: … }}`"
-            )),
-    )
+            .at(&key.key.origin, "left out of every file");
+    if let Some(help) = paths_in_place_of(item, key) {
+        return Some(warning.with_help(help));
+    }
+    Some(warning.suggest(name, ours.into_iter().chain(Target::all().map(Target::name))).with_help(
+        format!("put it in the table of the tool that it is for: `{target}: {{ {name}: … }}`"),
+    ))
+}
+
+/// For a key by which some tool says when a rule is loaded.
+fn paths_in_place_of(rule: &Item, key: &Member) -> Option<&'static str> {
+    let places = Target::all().filter_map(|target| tool(target).place(rule.kind));
+    let holds_globs = places.flat_map(|place| place.keys).find_map(|known| match known {
+        Key::PathList(name) | Key::PathLine(name, _) if *name == key.name() => Some(true),
+        Key::IsAlwaysOn(name) if *name == key.name() => Some(false),
+        _ => None,
+    })?;
+    Some(match (holds_globs, rule.metadata.paths.is_empty()) {
+        (true, true) => "rename it to `paths`; until then, every tool loads this rule always",
+        (true, false) => "`paths` sets this for every tool: put the globs there, and delete this",
+        (false, _) => "delete it: a rule is loaded for its `paths`, or always if it has none",
+    })
 }
 
 fn misplaced_paths(item: &Item) -> Option<Diagnostic> {

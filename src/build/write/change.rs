@@ -54,28 +54,38 @@ impl Change {
 
     /// Why only `--force` may make this change, if that is so.
     pub fn refusal(&self) -> Option<Diagnostic> {
+        let error = Diagnostic::error(Code::EditedOutput, self.obstacle()?);
+        let error = self.remedies().into_iter().fold(error, Diagnostic::with_help);
+        Some(error.with_help("--force goes on, and keeps a copy of what git does not have"))
+    }
+
+    /// What keeps a build from making this change, if anything does.
+    pub fn obstacle(&self) -> Option<String> {
         let name = self.name();
         let part = if self.has_region { format!("the marked part of {name}") } else { name };
-        let message = match self.author {
-            Author::Build => return None,
-            Author::Editor => format!("{part} was edited after it was built"),
-            Author::Person => format!("{part} holds text that no build wrote"),
-        };
-        let mut error = Diagnostic::error(Code::EditedOutput, message);
+        match self.author {
+            Author::Build => None,
+            Author::Editor => Some(format!("{part} was edited after it was built")),
+            Author::Person => Some(format!("{part} holds text that no build wrote")),
+        }
+    }
+
+    /// Where the text that is in the way can go.
+    pub fn remedies(&self) -> Vec<String> {
+        let mut all = Vec::new();
         let more = if self.sources.len() > SOURCES_NAMED { ", …" } else { "" };
         let sources = listed(self.sources.iter().take(SOURCES_NAMED));
         if self.is_left_over {
-            error =
-                error.with_help("its source has gone: move what you still need to another file");
+            all.push("its source has gone: move what you still need to another file".to_owned());
         } else if self.author == Author::Person {
-            error = self.ways_to_keep().into_iter().fold(error, Diagnostic::with_help);
+            all = self.ways_to_keep();
         } else if !sources.is_empty() {
-            error = error.with_help(format!("that text belongs in its source: {sources}{more}"));
+            all.push(format!("that text belongs in its source: {sources}{more}"));
         }
         if self.has_region {
-            error = error.with_help("text outside the markers is yours, and stays");
+            all.push("text outside the markers is yours, and stays".to_owned());
         }
-        Some(error.with_help("--force goes on, and keeps a copy of what git does not have"))
+        all
     }
 
     /// For text that came from no source.

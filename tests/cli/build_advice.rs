@@ -1,0 +1,129 @@
+//! What `build` says of the slips that are easy to make in a new workspace.
+
+use crate::support::Project;
+
+const TARGETS: &str = "[build]\ntargets = ['claude', 'codex']\n";
+const LINE: &str = "Run `make test` before you commit.";
+
+fn with_rules(files: &[(&str, &str)]) -> Project {
+    let project = Project::with(files);
+    project.write("promptc.toml", format!("{TARGETS}rules = ['rules/*']\n"));
+    project
+}
+
+fn two_rules((head, text): (&str, &str), (other_head, other): (&str, &str)) -> Project {
+    with_rules(&[
+        ("rules/a.md", &format!("---\n{head}\n---\n{text}\n")),
+        ("rules/b.md", &format!("---\n{other_head}\n---\n{other}\n")),
+    ])
+}
+
+#[test]
+fn text_that_one_tool_gets_from_two_sources_warns() {
+    let (one, other) = (format!("{LINE}\nUse cents."), format!("Never push.\n{LINE}"));
+    let project = two_rules(("", &one), ("targets: [codex]", &other));
+    let said = ["warning: codex would get the same text", "rules/a.md:4", "rules/b.md:5"];
+    project.run("build").warns(&said);
+    project.run("check --strict").exits(1).says(&said);
+
+    let short_lines = "- Use tabs.\n- Use cents.\n- Never push.";
+    for (head, other_head) in [("paths: api/**", "paths: [web/**, api/**]"), ("", "paths: a/**")] {
+        let project = two_rules((head, short_lines), (other_head, &format!("# B\n{short_lines}")));
+        project.run("build").warns(&["claude, codex would get the same text"]);
+    }
+    with_rules(&[("personas/default.md", &one), ("rules/a.md", &other)])
+        .run("build")
+        .warns(&["the base has it already"]);
+}
+
+#[test]
+fn text_that_is_slight_or_never_loaded_twice_does_not_warn() {
+    let slight = format!(
+        "# How we work on this project, and why\n\nBe brief.\n\nRun all of these before you commit:\n\n\
+         ```\n{LINE}\n```\n\n| The name of the key | What it means |\n\n"
+    );
+    for project in [
+        two_rules(("", &format!("{slight}A")), ("", &format!("{slight}B"))),
+        two_rules(("paths: api/**", LINE), ("paths: web/**", LINE)),
+        two_rules(("targets: [claude]", LINE), ("targets: [codex]", LINE)),
+    ] {
+        let run = project.run("build").succeeds();
+        assert!(!run.stderr.contains("same text from"), "{run}");
+    }
+}
+
+#[test]
+fn a_file_in_a_usual_folder_that_no_list_takes_warns_with_the_line_to_add() {
+    let text = "---\ndescription: D\n---\nText.\n";
+    for (path, line) in [
+        ("prompts/rules/api.md", r#"rules = ["prompts/rules/*.md"]"#),
+        ("prompts/rules/web/a [b].md", r#"rules = ["prompts/rules/web/a [[]b[]].md"]"#),
+        ("prompts/agents/critic.md", r#"agents = ["prompts/agents/*.md"]"#),
+        ("prompts/skills/ship/SKILL.md", r#"skills = ["prompts/skills/*"]"#),
+        ("prompts/commands/fix.md", r#"commands = ["prompts/commands/*.md"]"#),
+    ] {
+        let project = Project::with(&[("promptc.toml", TARGETS), (path, text)]);
+        project.write("personas/default.md", "Base.");
+        project.run("build").warns(&[path, line]);
+        project.run("check --strict").exits(1).says(&[path]);
+        project.write("promptc.toml", format!("{TARGETS}{line}\n"));
+        project.run("check --strict").succeeds();
+    }
+    with_rules(&[("rules/a.md", "A."), ("prompts/rules/b.mdc", "B.")])
+        .run("build")
+        .warns(&[r#"add "prompts/rules/b.mdc" to `rules`"#]);
+}
+
+#[test]
+fn a_file_in_a_usual_folder_that_has_another_use_does_not_warn() {
+    let include = "{% if target == 'x' %}{% include '../prompts/rules/included.md' %}{% endif %}";
+    let entry = "[[assistant.system_prompts]]\nfile = '../prompts/rules/entry.md'\nwhen = 'false'";
+    let project = Project::with(&[
+        ("promptc.toml", &format!("extends = ['prompts/rules/base.md']\n{TARGETS}")),
+        ("personas/a.toml", "extends = ['../prompts/rules/persona.md']"),
+        ("personas/b.md", &format!("---\ntemplate: true\n---\nB{include}")),
+        ("personas/c.toml", entry),
+        (".gitignore", "mine.md\n"),
+    ]);
+    for stem in ["base", "persona", "included", "entry", "mine", "README", ".draft"] {
+        project.write(&format!("prompts/rules/{stem}.md"), stem);
+    }
+    project.commit();
+    assert_eq!(project.run("build").succeeds().stderr, "");
+    // A glob would take in the others too.
+    project.write("prompts/rules/new.md", "New.");
+    project.run("build").warns(&[r#"rules = ["prompts/rules/new.md"]"#]);
+}
+
+#[test]
+fn check_gives_a_next_step_that_works_for_a_persons_text() {
+    let project = with_rules(&[("personas/default.md", "Base."), ("rules/a.md", "Rule.")]);
+    project.write("AGENTS.md", "Mine.");
+    let run = project.run("build --check").exits(1).says(&["no build wrote", "promptc import"]);
+    assert!(!run.stderr.contains("out of date"), "{run}");
+    project.run("build --force").succeeds();
+
+    project.write("AGENTS.md", project.read("AGENTS.md") + "Edit.\n");
+    project.run("build --check").exits(1).says(&[
+        "AGENTS.md was edited",
+        "`personas/default.md`, `rules/a.md`",
+        "then run `promptc build --force`",
+    ]);
+    project.write("personas/default.md", "Base.\nEdit.");
+    project.run("build --force").succeeds();
+    project.run("build --check").succeeds();
+}
+
+#[test]
+fn a_tools_key_for_when_a_rule_loads_points_to_paths() {
+    for (header, help) in [
+        ("globs: **/*.ts", "rename it to `paths`"),
+        ("applyTo: '**/*.ts'", "rename it to `paths`"),
+        ("paths: a/**\nglobs: b/**", "put the globs there"),
+        ("alwaysApply: true", "always if it has none"),
+    ] {
+        let project = with_rules(&[("rules/a.md", &format!("---\n{header}\n---\nText."))]);
+        let run = project.run("build").warns(&[help]);
+        assert!(!run.stderr.contains("claude: {"), "{run}");
+    }
+}
