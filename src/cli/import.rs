@@ -25,7 +25,7 @@ pub(super) struct Import {
 impl Import {
     pub fn run(self, console: &Console) -> Outcome {
         let files = host::files()?;
-        let repository = files.cwd.ancestors().find(|folder| folder.join(".git").exists());
+        let repository = layout::repository_around(&files, &files.cwd);
         let top = repository.unwrap_or(&files.cwd);
         let around = layout::workspace_around(&files, &files.cwd);
         // A workspace above the repository is not the repository's.
@@ -55,18 +55,41 @@ impl Import {
                 "{files} to import as {sources}. Nothing was written: pass --write to do it."
             ),
         });
-        if plan.drafts.iter().any(|draft| draft.form != Form::Base) {
-            console.note("A source goes to the tools that its `targets` names. To share it with all, delete that line.");
+        if let Some(advice) = how_to_share(&plan) {
+            console.note(&advice);
         }
         Ok(Status::Fine)
     }
+}
+
+/// Instruction files often overlap, so to give one of them to every tool would repeat text.
+fn how_to_share(plan: &Plan) -> Option<String> {
+    let limited = plan.drafts.iter().filter(|draft| draft.form != Form::Base);
+    let (instructions, others): (Vec<_>, Vec<_>) =
+        limited.partition(|draft| draft.is_top_instructions());
+    let mut advice = "A source goes to the tools that its `targets` names.".to_owned();
+    if !instructions.is_empty() {
+        let paths: Vec<String> = instructions.iter().map(|draft| draft.path()).collect();
+        advice += &format!(
+            "\nTo share instructions with all, move them from {} to personas/default.md.",
+            visible(&paths.join(" and "))
+        );
+    }
+    if !others.is_empty() {
+        let which = if instructions.is_empty() { "a" } else { "any other" };
+        advice += &format!(
+            "\nTo share {which} source with all, delete that line, and any source that says the same."
+        );
+    }
+    (!instructions.is_empty() || !others.is_empty()).then_some(advice)
 }
 
 fn table(plan: &Plan) -> String {
     let mut text = String::new();
     for draft in &plan.drafts {
         let paths: Vec<&str> = draft.originals.iter().map(|one| one.file.path.as_str()).collect();
-        text += &format!("{} <- {}\n", visible(&draft.path()), visible(&paths.join(", ")));
+        let part = if draft.is_rest() { "the rest of " } else { "" };
+        text += &format!("{} <- {part}{}\n", visible(&draft.path()), visible(&paths.join(", ")));
     }
     for original in &plan.adopted {
         text += &format!("{} has a source already\n", visible(&original.file.path));

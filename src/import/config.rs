@@ -5,9 +5,8 @@ use std::path::Path;
 use toml_edit::{Array, DocumentMut, Item, TableLike};
 
 use super::draft::{Draft, Form};
-use super::original::SOURCE_FOLDERS;
 use super::place::SKILL_FILE;
-use crate::build::Kind;
+use crate::build::{Kind, SOURCE_FOLDERS};
 use crate::config::{Build, Target};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::limits;

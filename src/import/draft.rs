@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value as Json};
 
-use super::original::{Original, SOURCE_FOLDERS};
+use super::original::Original;
 use super::place::SKILL_FILE;
-use crate::build::Kind;
 use crate::build::targets::{Key, tool};
+use crate::build::{Kind, SOURCE_FOLDERS};
 use crate::config::{Layer, Target};
 use crate::diagnostic::Diagnostics;
 use crate::origin::Source;
@@ -60,6 +60,16 @@ impl Draft {
             overrides: Vec::new(),
             needs_new_name: false,
         }
+    }
+
+    /// Whether it stands for files that a tool loads whole, wherever it is started.
+    pub fn is_top_instructions(&self) -> bool {
+        self.originals.iter().all(|one| one.place.is_instructions() && one.place.scope.is_empty())
+    }
+
+    /// Whether the start of its originals is left to the base.
+    pub fn is_rest(&self) -> bool {
+        self.originals.iter().any(|one| one.reading.body != self.body)
     }
 
     pub fn path(&self) -> String {

@@ -47,8 +47,7 @@ fn can_share(one: &Original, other: &Original) -> bool {
 /// Makes the base of the instructions that every target reads, if there are any.
 pub fn choose_base(drafts: &mut [Draft], targets: &[Target]) {
     let is_base = |draft: &&Draft| {
-        let is_for_all = |one: &Original| one.place.is_instructions() && one.place.scope.is_empty();
-        draft.originals.iter().all(is_for_all)
+        draft.is_top_instructions()
             && draft.readers(targets).len() == targets.len()
             // A source that only repeats the base would build nothing.
             && drafts.iter().filter(|other| other.body == draft.body).count() == 1
@@ -56,6 +55,30 @@ pub fn choose_base(drafts: &mut [Draft], targets: &[Target]) {
     if let Some(index) = drafts.iter().position(|draft| is_base(&draft)) {
         drafts[index].form = Form::Base;
     }
+}
+
+/// If every target reads instructions that start with the whole of one file, the drafts with that
+/// file as the base, and with only the rest of each longer file.
+pub fn with_shared_start(drafts: &[Draft], targets: &[Target]) -> Option<Vec<Draft>> {
+    let tops = || drafts.iter().enumerate().filter(|(_, draft)| draft.is_top_instructions());
+    if drafts.iter().any(|draft| draft.form == Form::Base) {
+        return None;
+    }
+    tops().find_map(|(base, start)| {
+        let rest_of = |draft: &Draft| {
+            Some(draft.body.strip_prefix(&start.body)?.strip_prefix("\n\n")?.trim().to_owned())
+        };
+        let rests: Vec<_> = tops().filter_map(|(at, draft)| Some((at, rest_of(draft)?))).collect();
+        let sharing = rests.iter().map(|(at, _)| &drafts[*at]).chain([start]);
+        let readers = sharing.flat_map(|draft| draft.readers(targets)).map(|(target, _)| target);
+        if rests.is_empty() || readers.collect::<BTreeSet<_>>().len() < targets.len() {
+            return None;
+        }
+        let mut split = drafts.to_vec();
+        split[base].form = Form::Base;
+        rests.into_iter().for_each(|(at, rest)| split[at].body = rest);
+        Some(split)
+    })
 }
 
 /// Gives each a stem that no other has, in any case of letters, and that is free on the disk.

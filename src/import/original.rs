@@ -7,19 +7,11 @@ use std::sync::Arc;
 use super::listing::{Listed, shared_files};
 use super::place::{Place, SKILL_FILE, is_in_tool_folder, readers_of};
 use super::reading::Reading;
-use crate::build::{Kind, LITTER, Lockfile};
+use crate::build::{Kind, LITTER, Lockfile, SOURCE_FOLDERS};
 use crate::config::Target;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::source::disk;
 use crate::{limits, platform};
-
-/// Where sources go. A skill there may hold an `AGENTS.md`, which is no original.
-pub const SOURCE_FOLDERS: [(Kind, &str); 4] = [
-    (Kind::Rule, "prompts/rules/"),
-    (Kind::Agent, "prompts/agents/"),
-    (Kind::Skill, "prompts/skills/"),
-    (Kind::Command, "prompts/commands/"),
-];
 
 #[derive(Clone, Debug)]
 pub struct File {
@@ -63,6 +55,7 @@ pub fn left_alone(path: &str, cause: &str) -> Diagnostic {
 /// In order of path, and without those that `lock` lists, which are promptc's already.
 pub fn find(home: &Path, lock: &Lockfile, passed_over: &mut Diagnostics) -> Vec<Original> {
     let mut listed = shared_files(home);
+    // A skill among the sources may hold an `AGENTS.md`, which is no original.
     listed.retain(|path, _| {
         !SOURCE_FOLDERS.iter().any(|(_, folder)| path.starts_with(folder))
             && !path.split('/').any(|name| LITTER.contains(&name))

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use super::config::Config;
-use super::draft::{BASE_FILE, Draft};
-use super::drafts::{choose_base, merged};
-use super::original::{self, Original, SOURCE_FOLDERS, left_alone};
+use super::draft::{BASE_FILE, Draft, Form};
+use super::drafts::{choose_base, merged, with_shared_start};
+use super::original::{self, Original, left_alone};
 use super::proof::{self, Outputs};
 use super::reading::in_brackets;
 use super::settle::settle;
-use crate::build::{LOCK_FILE, Lockfile};
+use crate::build::{LOCK_FILE, Lockfile, SOURCE_FOLDERS};
 use crate::config::Target;
 use crate::diagnostic::wording::{counted, quoted};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
@@ -64,11 +64,16 @@ impl Plan {
         let singles =
             originals.into_iter().filter_map(|one| self.draft_for(one, &before)).collect();
         self.drafts = merged(singles);
+        let mut after = None;
         if workspace.files().find_named(&self.home.join(BASE_FILE).with_extension(""))?.is_none() {
             choose_base(&mut self.drafts, &self.targets);
+            after = self.share_the_start(workspace, &before);
         }
         let Plan { config, targets, drafts, warnings, .. } = self;
-        let after = settle(workspace, config, targets, &before, drafts, warnings)?;
+        let after = match after {
+            Some(after) => after,
+            None => settle(workspace, config, targets, &before, drafts, warnings)?,
+        };
         self.adopted.retain(|one| {
             let fault = proof::fault_in(&after, one);
             warnings.extend(fault.as_ref().map(|fault| left_alone(&one.file.path, &fault.cause)));
@@ -86,6 +91,27 @@ impl Plan {
         let notes = [self.new_outputs(&after), self.mended_globs()];
         self.warnings.extend(notes.into_iter().flatten());
         Ok(())
+    }
+
+    /// Makes the base of a file that the others start with, if every instruction file then passes
+    /// the proof. Returns what the drafts build, or changes nothing.
+    fn share_the_start(&mut self, workspace: &Workspace, before: &Outputs) -> Option<Outputs> {
+        let mut split = with_shared_start(&self.drafts, &self.targets)?;
+        let mut warnings = Diagnostics::default();
+        let after =
+            settle(workspace, &self.config, &self.targets, before, &mut split, &mut warnings)
+                .ok()?;
+        let count = |drafts: &[Draft]| -> usize {
+            let tops = drafts.iter().filter(|draft| draft.is_top_instructions());
+            tops.map(|draft| draft.originals.len()).sum()
+        };
+        let has_base = split.iter().any(|draft| draft.form == Form::Base);
+        if !has_base || count(&split) < count(&self.drafts) {
+            return None;
+        }
+        self.drafts = split;
+        self.warnings.add_all(&warnings);
+        Some(after)
     }
 
     /// A draft of what the workspace does not yet build of `original`.

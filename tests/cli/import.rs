@@ -271,12 +271,48 @@ fn a_link_that_needs_another_dialect_gives_way_to_its_target() {
 
 #[test]
 fn a_claude_md_that_differs_hides_every_agents_md_from_claude() {
-    for own in ["Only Claude's.", "Shared.\n\nAnd Claude's."] {
+    for own in ["Only Claude's.", "Shared.\nAnd Claude's."] {
         let project =
             imported(&[("AGENTS.md", "Shared."), ("api/AGENTS.md", "Nested."), ("CLAUDE.md", own)]);
         assert_eq!(["AGENTS.md", "CLAUDE.md"].map(|path| built(&project, path)), ["Shared.", own]);
         let sources = project.shell("grep -h '^targets' prompts/rules/* | sort").stdout;
         assert_eq!(sources, "targets: [claude]\ntargets: [codex]\ntargets: [codex]\n");
+    }
+}
+
+#[test]
+fn a_file_that_the_others_start_with_becomes_the_base() {
+    for (short, long) in [("AGENTS.md", "CLAUDE.md"), ("CLAUDE.md", "AGENTS.md")] {
+        let files = [
+            (short, "# Team\n\nShared."),
+            (long, "# Team\n\nShared.\n\nMore."),
+            ("GEMINI.md", "# Team\n\nShared.\n\nOther."),
+            ("api/AGENTS.md", "Nested."),
+        ];
+        let project = Project::with(&files);
+        project.run("import").succeeds().shows(&[&format!("<- the rest of {long}")]);
+        round_trip(&project);
+        assert_eq!(project.read("personas/default.md"), "# Team\n\nShared.\n");
+        project.shell("grep -r Shared prompts").exits(1);
+        for (path, text) in files {
+            assert_eq!(built(&project, path), text);
+        }
+    }
+}
+
+#[test]
+fn a_shared_start_that_fails_the_proof_leaves_each_file_whole() {
+    for (path, text) in [
+        ("CLAUDE.md", "Shared.\n\n    Indented."),
+        (".claude/CLAUDE.md", "Shared.\n\nMore."),
+        ("CLAUDE.md", "Shared.\nMore."),
+    ] {
+        let project = Project::with(&[("AGENTS.md", "Shared."), (path, text)]);
+        let run = project.run("import").succeeds().says(&["move them", "personas/default.md"]);
+        assert!(!run.stderr.contains("delete that line"), "{run}");
+        round_trip(&project);
+        assert!(!project.path("personas").exists());
+        assert_eq!(built(&project, path), text);
     }
 }
 
