@@ -6,6 +6,7 @@ mod build;
 mod builtin_names;
 mod check;
 mod commands;
+mod completion;
 mod console;
 mod diff;
 mod exec;

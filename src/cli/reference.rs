@@ -3,7 +3,7 @@
 use clap::{Args, Command};
 use clap_complete::Shell;
 
-use super::{Console, Outcome, Status};
+use super::{Console, Outcome, Status, completion};
 use crate::config::schema::schema;
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic};
@@ -18,11 +18,24 @@ pub(super) struct Schema {}
 
 #[derive(Args)]
 #[command(after_help = "\
-Example:
-  source <(promptc completions bash)")]
+Commands, flags and paths complete in every shell. Persona names complete in bash, zsh and fish.
+
+Add one line to your shell's start-up file:
+  source <(promptc completions bash)    in ~/.bashrc
+  source <(promptc completions zsh)     in ~/.zshrc, after compinit
+  promptc completions fish | source     in ~/.config/fish/config.fish
+
+Or save the script where your shell looks for it:
+  promptc completions bash > ~/.local/share/bash-completion/completions/promptc
+  promptc completions zsh > ~/.zfunc/_promptc    with ~/.zfunc in fpath
+  promptc completions fish > ~/.config/fish/completions/promptc.fish")]
 pub(super) struct Completions {
     /// The shell to complete in
     shell: Shell,
+
+    /// A line to complete, which the script passes
+    #[arg(last = true, hide = true)]
+    question: Vec<String>,
 }
 
 #[derive(Args)]
@@ -42,10 +55,12 @@ impl Schema {
 }
 
 impl Completions {
-    pub fn run(self, mut program: Command, console: &Console) -> Outcome {
-        let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut program, "promptc", &mut script);
-        console.print(&String::from_utf8_lossy(&script)).map(|()| Status::Fine)
+    pub fn run(self, program: Command, console: &Console) -> Outcome {
+        let text = match self.question.is_empty() {
+            true => completion::script(self.shell, program),
+            false => completion::answer(self.shell, &self.question, program).unwrap_or_default(),
+        };
+        console.print(&text).map(|()| Status::Fine)
     }
 }
 
