@@ -19,6 +19,7 @@ mod check;
 mod check_findings;
 mod check_reads;
 mod ci_recipe;
+mod completion;
 mod conversations;
 mod diff;
 mod docs;
