@@ -15,6 +15,8 @@ const CASES: &[(&str, &str)] = &[
     ("render -c builtin:revi", "builtin:reviewer"),
     ("render --cfg=builtin:personas/revi", "--cfg=builtin:personas/reviewer"),
     ("render zeb", "zebra-keeper"),
+    ("render reviewer zeb", "zebra-keeper"),
+    ("exec reviewer zeb", "zebra-keeper"),
     ("exec --dry-run zeb", "zebra-keeper"),
     ("diff reviewer zeb", "zebra-keeper"),
     ("diff --left zeb", "zebra-keeper"),
