@@ -7,6 +7,7 @@ The `pycon` blocks are one doctest session. tests/cli/docs.rs checks the `consol
 import doctest
 import os
 import re
+import shutil
 import subprocess
 import sys
 
@@ -38,6 +39,8 @@ def empty_folder(tmp_path, monkeypatch):
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/applications.md"])
 def test_a_page(page, empty_folder):
     text = (REPOSITORY / page).read_text(encoding="utf-8")
+    # The README's example runs at the top of a clone.
+    shutil.copytree(REPOSITORY / "examples/support-bot", empty_folder / "examples/support-bot")
     runner, names = doctest.DocTestRunner(), {}
     for block in BLOCK.finditer(text):
         language, title, body = block.groups()
