@@ -8,7 +8,7 @@ use crate::diff::{Differ, patch};
 use crate::import::{Form, Plan};
 use crate::load::Options;
 use crate::source::layout::{self, CONFIG};
-use crate::store::Lock;
+use crate::store::{Lock, private_ignore};
 use crate::workspace::Workspace;
 
 #[derive(Args)]
@@ -32,10 +32,11 @@ impl Import {
         let around = around.filter(|around| repository.is_none() || around.starts_with(top));
         let home = around.unwrap_or_else(|| top.to_owned());
         let _lock = self.write.then(|| Lock::on_folder(&home)).transpose()?;
-        let plan = Plan::of(&Workspace::of(files, Options::new(), Some(home))?)?;
+        let plan = Plan::of(&Workspace::of(files, Options::new(), Some(home.clone()))?)?;
 
         let count = plan.originals().flat_map(|original| original.files()).count();
         if count > 0 && self.write {
+            private_ignore::write(&home)?;
             plan.write()?;
         }
         console.report(&plan.warnings);

@@ -48,6 +48,9 @@ fn the_private_root_is_ignored_in_a_clone() {
     let project = Project::with(&[]);
     project.run("init").succeeds();
     assert_a_clone_ignores_the_private_root(&project);
+    let imported = Project::with(&[("AGENTS.md", "Use tabs.\n")]);
+    imported.run("import --write").succeeds();
+    assert_a_clone_ignores_the_private_root(&imported);
 }
 
 #[test]
