@@ -64,7 +64,7 @@ fn add_stand_ins(project: &Project) {
     for name in ["aichat", "claude", "codex", "gemini", "npx", "my-llm-script"] {
         project.program(name, r#"test -s "$PROMPTC_PROMPT_FILE""#);
     }
-    project.program("llm", r#"test -s "$PROMPTC_PROMPT_FILE" || { grep . > /dev/null && cat generated/member/bakery.jsonl; }"#);
+    project.program("llm", r#"test -s "$PROMPTC_PROMPT_FILE" || { grep . > /dev/null && tail -n 1 generated/member/bakery.jsonl; }"#);
     project.program("curl", r#"grep '"system"'"#);
     project.program("cargo", "echo 1 failed");
     project.shell("git init -q").succeeds();

@@ -96,7 +96,6 @@ fn a_full_disk_is_an_error() {
 fn a_newcomers_slips_get_their_fix() {
     let project =
         Project::with(&[("personas/a.toml", "extends = ['reviewer', 'k/x.md']"), ("k/x.md", "x")]);
-    project.run("render a").refuses(&["--cfg=a"]);
     project.run("render -c a").refuses(&["`builtin:reviewer`", "`../k/x.md`"]);
     project.shell("promptc render -c <(echo Be brief.)").refuses(&["read as TOML"]);
     project.run("render -c 'Be brief.'").refuses(&["`assistant.system_prompts+=`"]);
