@@ -183,9 +183,8 @@ pub(super) fn undefined(
         }
         _ => format!("pass `--var {name}=…` or `--var-file {name}=FILE`"),
     });
-    if mode != Mode::Real {
-        error = error
-            .with_help("or give the input an `example`, which is used where no flags are passed");
-    }
-    error
+    error.with_help(match mode {
+        Mode::Real => "in an application, give it in the request's `vars`",
+        _ => "or give the input an `example`, which is used where no flags are passed",
+    })
 }
