@@ -2,8 +2,8 @@
 //!
 //! A fenced block with `title="PATH"` is a file. In a `console` block, each `$` line is run, and
 //! the lines below it are what it prints; `…` alone on a line stands for any lines. A page's blocks
-//! run in order, in one folder. `sh` blocks need other programs: their promptc commands run last,
-//! with stand-ins for those. tests/consumers.py tries the real ones.
+//! run in order, in one folder. `sh` blocks need other programs: their promptc commands run in a
+//! copy of the folder, with stand-ins for those. tests/consumers.py tries the real ones.
 
 use std::path::Path;
 
@@ -26,7 +26,7 @@ fn fits(expected: &[&str], actual: &[&str]) -> bool {
 /// Returns how many commands it ran.
 fn follow(page: &str, project: &Project) -> usize {
     let text = std::fs::read_to_string(Path::new(REPOSITORY).join(page)).unwrap();
-    let (mut commands, mut with_other_programs) = (0, Vec::new());
+    let mut commands = 0;
     for (info, body) in
         text.split("\n```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap())
     {
@@ -34,10 +34,7 @@ fn follow(page: &str, project: &Project) -> usize {
             project.write(path.trim_matches('"'), format!("{body}\n"));
         }
         if info == "sh" {
-            let joined = body.replace("\\\n", " ").replace("|\n", "| ");
-            let calls_promptc =
-                |line: &&str| line.starts_with("promptc ") || line.contains("| promptc ");
-            with_other_programs.extend(joined.lines().filter(calls_promptc).map(str::to_owned));
+            run_with_stand_ins(page, body, project);
         }
         for step in format!("\n{body}").split("\n$ ").skip(1).filter(|_| info == "console") {
             let lines: Vec<&str> = step.lines().collect();
@@ -48,15 +45,20 @@ fn follow(page: &str, project: &Project) -> usize {
             commands += 1;
         }
     }
-    if !with_other_programs.is_empty() {
-        add_stand_ins(project);
-    }
-    for command in with_other_programs {
-        let run = project.shell(&format!("{AS_A_USER}; {command}")).succeeds();
-        assert!(!run.stderr.contains("warning"), "{page}:\n{run}");
-    }
     check_links(page);
     commands
+}
+
+fn run_with_stand_ins(page: &str, block: &str, project: &Project) {
+    let copy = Project::with(&[]);
+    project.contents().iter().for_each(|(path, bytes)| copy.write(path, bytes));
+    add_stand_ins(&copy);
+    let joined = block.replace("\\\n", " ").replace("|\n", "| ");
+    let calls_promptc = |line: &&str| line.starts_with("promptc ") || line.contains("| promptc ");
+    for command in joined.lines().filter(calls_promptc) {
+        let run = copy.shell(command).succeeds();
+        assert!(!run.stderr.contains("warning"), "{page}:\n{run}");
+    }
 }
 
 /// Each fails unless a prompt reached it. `llm` answers as the one page that generates text expects.
