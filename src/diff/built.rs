@@ -16,6 +16,9 @@ use crate::origin::Origin;
 use crate::request::Request;
 use crate::workspace::Workspace;
 
+/// The name under which a review shows which lists of `[build]` hold a source.
+const LISTS: &str = "listed in";
+
 /// A source or an item of `[[build.files]]`, at the revision and now.
 pub struct Built {
     /// The source's path, or the path that the item is written to.
@@ -48,9 +51,9 @@ pub(super) fn all(
             let listed = sides[side].get_or_insert_default();
             listed.overlays = vec![source.overlay()];
             // One file can be in two lists.
-            let earlier = listed.metadata.get("build").map(|kind| kind.text() + ", ");
-            let kinds = earlier.unwrap_or_default() + source.kind.name();
-            listed.state("build", json!(kinds), &source.origin);
+            let earlier = listed.metadata.get(LISTS).map(|lists| lists.text() + ", ");
+            let lists = format!("{}build.{}s", earlier.unwrap_or_default(), source.kind.name());
+            listed.state(LISTS, json!(lists), &source.origin);
             for (key, value) in stated_keys(&source.metadata) {
                 listed.state(&key, value, &source.origin);
             }

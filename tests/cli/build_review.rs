@@ -120,6 +120,7 @@ fn a_source_comes_and_goes_with_its_file_or_its_list() {
         ["added agents/new.md", "removed commands/fix.md"]
     );
     assert!(settings(&project).contains(&"agents/new.md: claude.model null haiku".to_owned()));
+    assert!(settings(&project).contains(&"agents/new.md: listed in null build.agents".to_owned()));
 }
 
 #[test]
