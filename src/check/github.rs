@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::{Finding, Report};
 use crate::diagnostic::wording::visible;
+use crate::source::layout;
 use crate::workspace::Workspace;
 
 impl Report {
@@ -19,9 +20,8 @@ impl Report {
 /// A checkout may have no `.git`. A job then starts at its top.
 fn repository_root(workspace: &Workspace) -> &Path {
     let (files, home) = (workspace.files(), workspace.snapshot.home());
-    let is_top = |folder: &&Path| matches!(files.find(&folder.join(".git")), Ok(Some(_)));
     let start = if home.starts_with(&files.cwd) { &files.cwd } else { home };
-    home.ancestors().find(is_top).unwrap_or(start)
+    layout::repository_around(files, home).unwrap_or(start)
 }
 
 fn annotation(finding: &Finding, top: &Path) -> String {
