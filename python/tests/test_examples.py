@@ -46,7 +46,10 @@ def test_the_ambassador_gives_no_member_the_facts_of_another(turn):
     assert "station florist" in body
     assert not re.search("baker|loaf|oven", body, re.IGNORECASE)
 
-    for arguments, advice in [(["Hello"], "turn.py serve bakery"), (["nobody", "Hello"], "bakery, florist")]:
+    for arguments, advice in [
+        (["Hello"], "turn.py serve bakery"),
+        (["nobody", "Hello"], "bakery, florist"),
+    ]:
         refused = turn("serve", *arguments)
         assert (refused.returncode, refused.stdout) == (1, "")
         assert advice in refused.stderr
