@@ -24,14 +24,14 @@ REVISION = subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=HERE, text=
 MEMBERS = {file.parent.name: file.parent for file in HERE.glob("members/*/vars.json")}
 
 
-def load(member: str, name: str) -> Any:
+def read(member: str, name: str) -> str:
     """Stands in for the application's database."""
-    return json.loads((MEMBERS[member] / name).read_text(encoding="utf-8"))
+    return (MEMBERS[member] / name).read_text(encoding="utf-8")
 
 
 def retrieve(member: str, question: str) -> list[str]:
     """Stands in for a search: the passages that share the most words with the question first."""
-    passages: list[str] = load(member, "passages.json")
+    passages: list[str] = json.loads(read(member, "passages.json"))
     asked = set(re.findall(r"\w+", question.lower()))
     return sorted(passages, key=lambda text: -len(asked & set(re.findall(r"\w+", text.lower()))))
 
@@ -41,7 +41,7 @@ def serve(member: str, question: str, visitor_time: datetime) -> dict[str, Any]:
     request: dict[str, Any] = {
         # One name picks both the generated layer and the data, so they belong to the same member.
         "key": member,
-        "vars": {**load(member, "vars.json"), "passages": retrieve(member, question)},
+        "vars": {**json.loads(read(member, "vars.json")), "passages": retrieve(member, question)},
         "max_tokens": BUDGET,
         # A replay needs the time too, so it is part of the request.
         "now": visitor_time.isoformat(),
