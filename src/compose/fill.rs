@@ -7,7 +7,7 @@ use minijinja::Value;
 
 use super::contradictions::refuse_contradictions;
 use super::ingredients::Included;
-use super::runtime::{Evaluator, ITEM, Includer, Template, as_template};
+use super::runtime::{Evaluator, ITEM, Includer, Template, as_template, unexpanded_include};
 use super::{Absence, Block, Mode, Reason, Runtime, block};
 use crate::config::{Body, Entry, HistoryName, Separator, Settings};
 use crate::diagnostic::wording::quoted;
@@ -194,6 +194,9 @@ impl Filler<'_> {
 
     fn own_text(&mut self, entry: &Entry) -> Result<Text> {
         let Some(written) = self.written(entry)? else { return Ok(Text::default()) };
+        if entry.fields.template.is_none() {
+            self.diagnostics.extend(unexpanded_include(&written, self.session));
+        }
         let Some(evaluator) = self.evaluator.as_mut().filter(|_| entry.is_template()) else {
             return Ok(written.value);
         };

@@ -221,3 +221,16 @@ fn a_build_goes_stale_with_the_file() {
     project.write("parts/a.md", "New");
     project.run("build --check").exits(1);
 }
+
+#[test]
+fn a_tag_outside_a_template_warns_if_its_file_exists() {
+    let tag = "{% include '../sign.md' %}";
+    let project = Project::with(&[("promptc.toml", "build.targets = ['codex']"), (PERSONA, tag)]);
+    project.run("render").renders(&[tag]);
+    project.write("sign.md", "Yours.");
+    for command in ["render", "build", "check"] {
+        project.run(command).warns(&["`../sign.md` is not included", "personas/default.md:1"]);
+    }
+    project.write(PERSONA, format!("---\ntemplate: false\n---\n{tag}"));
+    project.run("render").renders(&[tag]);
+}

@@ -28,6 +28,7 @@ mod tool_list;
 mod tools;
 mod trace;
 mod tree;
+mod unexpanded;
 mod variables;
 mod writers;
 
@@ -43,4 +44,5 @@ pub use reads::{Compared, comparisons_in, names_in_template};
 pub(super) use scope::ITEM;
 pub use template::Template;
 pub use tool_list::read_tool_list;
+pub use unexpanded::unexpanded_include;
 pub use variables::{Given, VarFlag};

@@ -1,0 +1,29 @@
+//! The warning for an `{% include %}` in an entry that is no template.
+
+use super::include_tags::may_include;
+use super::program::Program;
+use super::template::locate;
+use crate::diagnostic::wording::quoted;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::load::Session;
+use crate::origin::Located;
+use crate::text::Text;
+
+/// Only a tag whose file exists counts, so that a text which teaches Jinja gets no warning.
+pub fn unexpanded_include(text: &Located<Text>, session: &Session<'_>) -> Option<Diagnostic> {
+    // A request's own layer must not learn which files exist.
+    if !may_include(text) || text.origin.source.is_untrusted {
+        return None;
+    }
+    let program = Program::of_template(text).ok()?;
+    program.include_tags().iter().find_map(|tag| {
+        let path = tag.path.as_deref()?;
+        session.peek(&text.origin.holding(Text::from(path)))?;
+        let message = format!("{} is not included, as this entry is not a template", quoted(path));
+        Some(
+            Diagnostic::warning(Code::UnexpandedVariable, message)
+                .at(&locate(text, tag.range.clone()), "the model gets this tag as it is written")
+                .with_help("set `template` to true in the entry, or to false to keep the tag"),
+        )
+    })
+}
