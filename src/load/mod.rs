@@ -18,6 +18,7 @@ mod snapshot;
 mod stack;
 mod stack_builder;
 mod step;
+mod stray;
 mod unknown_name;
 mod unread_jp;
 

@@ -29,6 +29,7 @@ pub fn stack(
     let add = |builder: &mut StackBuilder<'_>, overlay: &Overlay| match overlay.look_up(&search) {
         Ok(hits) if hits.is_empty() => builder.diagnostics.push(unknown_name(&search, overlay)),
         Ok(hits) => {
+            builder.diagnostics.extend(super::stray::warning(&search, overlay, &hits));
             for (root, document) in hits {
                 builder.add(&document, root);
             }

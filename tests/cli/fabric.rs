@@ -67,3 +67,22 @@ fn check_and_review_take_patterns_for_personas() {
     project.write("patterns/summarize/system.md", "Shorten.");
     project.run("diff --rev HEAD").exits(1).shows(&["summarize", "+ Shorten."]);
 }
+
+#[test]
+fn a_loose_note_with_the_name_of_a_persona_warns() {
+    let project = patterns();
+    project.write("../user/personas/shell.md", "Mine.");
+    for (name, said) in [
+        ("summarize", "summarize.md is used in place of patterns/summarize/system.md"),
+        ("reviewer", "reviewer.md is used in place of builtin:reviewer"),
+        ("shell", "shell.md is added to your own"),
+    ] {
+        project.write(&format!("{name}.md"), "A note.");
+        project.run(&format!("render {name}")).warns(&[said]).shows(&["A note."]);
+        project.run(&format!("render ./{name}")).renders(&["A note."]);
+    }
+    project.write("personas/shell.md", "Ours.");
+    project.run("render shell").renders(&["Mine.", "Ours."]);
+    project.write("notes.md", "Alone.");
+    project.run("render notes").renders(&["Alone."]);
+}
