@@ -22,6 +22,8 @@ const CONFIG: &str = "\
 ";
 
 const BASE: &str = "personas/default";
+/// An entry of the built-in base, which the built-in personas patch.
+const STOCK_ENTRY: &str = "id = \"tone\"";
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -95,14 +97,21 @@ fn refuse_jp_workspace(files: &Files) -> Result<()> {
     .with_help("the built-in personas can be named here too: --cfg=builtin:reviewer"))
 }
 
-/// Returns a row for each file. With `skips_base`, the personas build on the built-in base.
+/// Whether the folder has a base that did not start as a copy of the built-in one.
+fn has_own_base(files: &Files) -> Result<bool> {
+    let Some(base) = files.find_named(&files.cwd.join(BASE))? else { return Ok(false) };
+    Ok(!files.read(&base).is_ok_and(|source| source.text.contains(STOCK_ENTRY)))
+}
+
+/// Returns a row for each file. Without a copy of the built-in base, the personas extend the original.
 fn copy_library(files: &Files, skips_base: bool) -> Result<String> {
+    let lacks_stock_base = skips_base || has_own_base(files)?;
     let mut report = String::new();
     for ((path, text), name) in builtin::FILES.iter().zip(builtin::names()) {
         if skips_base && name == BASE {
             continue;
         }
-        let text = match skips_base {
+        let text = match lacks_stock_base {
             true => text
                 .replace("extends = [\"default\"", "extends = [\"builtin:default\"")
                 .replace("extends: [default", "extends: [\"builtin:default\""),

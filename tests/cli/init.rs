@@ -82,3 +82,18 @@ fn init_points_to_import_and_leaves_it_a_clear_way() {
         assert!(!project.run("init").succeeds().stdout.contains("promptc import"));
     }
 }
+
+#[test]
+fn a_copied_persona_says_what_the_built_in_one_did() {
+    let project = Project::with(&[("personas/default.md", "Mine.")]);
+    let before = project.run("render builtin:reviewer").stdout;
+    project.run("init").succeeds();
+    project.run("render reviewer").prints(&before);
+
+    let stock = Project::with(&[]);
+    stock.run("init").succeeds();
+    let first = stock.read("personas/reviewer.toml");
+    std::fs::remove_file(stock.path("personas/reviewer.toml")).unwrap();
+    stock.run("init").succeeds();
+    assert_eq!(stock.read("personas/reviewer.toml"), first);
+}
