@@ -4,7 +4,7 @@ use super::sources::{Source, sources};
 use super::{Content, Item, Kind, Output, Passage, attachments, other_files};
 use crate::compile::Outline;
 use crate::compose::{Block, Prompt};
-use crate::config::Target;
+use crate::config::{Build, Target};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::load::Step;
 use crate::request::Request;
@@ -33,6 +33,8 @@ pub fn gather(workspace: &Workspace, request: &Request) -> Result<Gathered, Diag
     let bases: Vec<Prompt> =
         targets.iter().filter_map(|target| gatherer.compile(*target, None)).collect();
     gatherer.diagnostics.stop_on_error()?;
+    let left_out = targets_left_out(&build, &sources, &bases);
+    gatherer.diagnostics.extend(left_out);
     let items =
         sources.into_iter().filter_map(|source| gatherer.item(source, &targets, &bases)).collect();
     let mut diagnostics = gatherer.diagnostics;
@@ -81,10 +83,8 @@ impl Gatherer<'_> {
         let mut texts: Vec<(Target, Vec<Passage>)> = Vec::new();
         // With no condition and no template, what one target gets, all get.
         let mut constant: Option<Vec<Passage>> = None;
-        let is_wanted = |target: &Target| {
-            source.metadata.targets.as_ref().is_none_or(|only| only.contains(target))
-        };
-        for (&target, base) in targets.iter().zip(bases).filter(|(target, _)| is_wanted(target)) {
+        let wanted = targets.iter().zip(bases).filter(|(target, _)| is_for(&source, **target));
+        for (&target, base) in wanted {
             let text = match &constant {
                 Some(text) => text.clone(),
                 None => {
@@ -132,6 +132,26 @@ fn passages(prompt: &Prompt) -> Vec<Passage> {
         Some(Passage { text: text.into(), origin: blocks.first()?.entry.origin.clone() })
     };
     prompt.runs().filter_map(passage).collect()
+}
+
+/// `import` keeps each source to the tools that had it, so a target that is added later gets none.
+fn targets_left_out(build: &Build, sources: &[Source], bases: &[Prompt]) -> Vec<Diagnostic> {
+    let (Some(targets), Some(first)) = (&build.targets, sources.first()) else { return Vec::new() };
+    let gets_nothing = |(target, base): &(&Target, &Prompt)| {
+        base.blocks.is_empty() && !sources.iter().any(|source| is_for(source, **target))
+    };
+    let warning = |(target, _): (&Target, &Prompt)| {
+        let name = target.name();
+        Diagnostic::warning(Code::NothingToBuild, format!("{name} is a target, and gets no text"))
+            .at(&targets.origin, "named here")
+            .at(&first.origin, "each source has a `targets` line without it, as this one does")
+            .with_help(format!("add {name} to those lines, or delete them to serve every target"))
+    };
+    targets.iter().zip(bases).filter(gets_nothing).map(warning).collect()
+}
+
+fn is_for(source: &Source, target: Target) -> bool {
+    source.metadata.targets.as_ref().is_none_or(|only| only.contains(&target))
 }
 
 fn no_targets() -> Diagnostic {

@@ -127,3 +127,11 @@ fn a_tools_key_for_when_a_rule_loads_points_to_paths() {
         assert!(!run.stderr.contains("claude: {"), "{run}");
     }
 }
+
+#[test]
+fn a_target_that_every_source_leaves_out_warns() {
+    let project = with_rules(&[("rules/a.md", "---\ntargets: [claude]\n---\nUse cents.\n")]);
+    project.run("build").warns(&["codex is a target, and gets no text", "rules/a.md:1"]);
+    project.write("personas/default.md", LINE);
+    assert_eq!(project.run("build").succeeds().stderr, "");
+}
