@@ -20,6 +20,8 @@ pub struct Content {
 pub struct Passage {
     pub text: Arc<str>,
     pub origin: Origin,
+    /// The names of the files that its templates include.
+    pub includes: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

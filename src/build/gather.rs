@@ -129,7 +129,9 @@ impl Gatherer<'_> {
 
 fn passages(prompt: &Prompt) -> Vec<Passage> {
     let passage = |(blocks, text): (&[Block], &str)| {
-        Some(Passage { text: text.into(), origin: blocks.first()?.entry.origin.clone() })
+        let includes = blocks.iter().flat_map(|block| prompt.included_by(block.slot));
+        let includes = includes.map(str::to_owned).collect();
+        Some(Passage { text: text.into(), origin: blocks.first()?.entry.origin.clone(), includes })
     };
     prompt.runs().filter_map(passage).collect()
 }

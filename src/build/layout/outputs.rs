@@ -100,9 +100,12 @@ pub(super) fn body(draft: &Draft<'_>, file: &File) -> String {
 
 fn sources(draft: &Draft<'_>, file: &File) -> Vec<String> {
     let entries = ordered(draft, file).into_iter();
-    let origins = entries.map(|(entry, _)| &draft.entries.all[entry].passage.origin);
-    let origins = draft.item(file.item).map(|item| &item.origin).into_iter().chain(origins);
-    let names: IndexSet<&String> = origins.map(|origin| &origin.source.name).collect();
+    let mut names = IndexSet::new();
+    names.extend(draft.item(file.item).map(|item| &item.origin.source.name));
+    for passage in entries.map(|(entry, _)| &draft.entries.all[entry].passage) {
+        names.insert(&passage.origin.source.name);
+        names.extend(&passage.includes);
+    }
     names.into_iter().cloned().collect()
 }
 

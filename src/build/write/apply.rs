@@ -69,7 +69,12 @@ fn keep_copy(change: &Change) -> Result<Option<Diagnostic>> {
         return Ok(None);
     };
     let copy = backup::keep_beside(&change.real, old)?;
-    let copy = copy.file_name().unwrap_or_default().display();
+    // Behind a link, the copy lies beside the file that the link leads to.
+    let copy = match change.real.ends_with(&change.path) {
+        true => change.path.with_file_name(copy.file_name().unwrap_or_default()),
+        false => copy,
+    };
+    let copy = copy.display();
     let message = format!("{} held text that git lacks, which is kept in {copy}", change.name());
     Ok(Some(
         Diagnostic::warning(Code::CopyKept, message)
