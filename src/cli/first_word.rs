@@ -46,7 +46,8 @@ pub(super) fn classify(
         return Ok(FirstWord::Program);
     };
     if can_run && is_persona {
-        let message = format!("{} is both a program and a persona, and is run", quoted(first));
+        let message =
+            format!("{} is both a program and a persona, so the program runs", quoted(first));
         let name = shell_word(first);
         let help = format!("for the persona, write `-c {name}`; for the program, `-- {name}`");
         console.report_each([Diagnostic::warning(Code::AmbiguousName, message).with_help(help)]);

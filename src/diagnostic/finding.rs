@@ -135,6 +135,18 @@ impl Diagnostic {
         }
     }
 
+    /// Names a no-break space on the line of a syntax error, as the reader cannot see it.
+    pub(crate) fn with_no_break_space_in(self, origin: &Origin) -> Self {
+        let source = &origin.source;
+        let line = source.line_span(origin.line()).and_then(|span| source.text.get(span));
+        match line.is_some_and(|line| line.contains('\u{a0}')) {
+            true => {
+                self.with_help("this line holds a no-break space, which only looks like a space")
+            }
+            false => self,
+        }
+    }
+
     pub(crate) fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }

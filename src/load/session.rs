@@ -160,6 +160,11 @@ impl<'a> Session<'a> {
                 .at(&written.origin, "no such file")
                 .suggest(&typed, names.iter().copied().chain(stems));
 
+        let mut parts = names.iter().filter_map(|name| name.rsplit_once('.'));
+        if let Some((_, extension)) = parts.find(|(stem, _)| *stem == typed) {
+            let whole = format!("{}.{extension}", written.value);
+            return error.with_help(format!("write the extension too: {}", quoted(&whole)));
+        }
         let from_above = written.origin.holding(Text::from(format!("../{}", written.value)));
         let is_above =
             matches!(self.files.find_named(&self.snapshot.path_of(&from_above)), Ok(Some(_)));

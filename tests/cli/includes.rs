@@ -234,3 +234,12 @@ fn a_tag_outside_a_template_warns_if_its_file_exists() {
     project.write(PERSONA, format!("---\ntemplate: false\n---\n{tag}"));
     project.run("render").renders(&[tag]);
 }
+
+#[test]
+fn an_unseen_slip_in_a_tag_is_named() {
+    let parts = [("sign.md", "Yours, {{\u{a0}who }}.")];
+    let project = with_template("{% include '../sign' %}", &parts);
+    project.run("render").refuses(&["write the extension too: `../sign.md`"]);
+    let project = with_template("{% include '../sign.md' %}", &parts);
+    project.run("render").refuses(&["sign.md:1", "no-break space"]);
+}

@@ -105,7 +105,7 @@ fn warning(
         ),
         Fault::Twice => (
             format!("{name} reads each of {paths}, and so gets some text twice"),
-            "give the tools that share these files the same text, and their rules no table"
+            "make these files alike: in their sources, remove what is for one tool alone, such as a `targets` line or a `claude:` section"
                 .to_owned(),
         ),
         Fault::TwoVersions => (

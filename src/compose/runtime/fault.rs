@@ -91,8 +91,12 @@ fn describe(error: &Error, refusal: Option<&Refusal>, origin: &Origin) -> Diagno
             } else {
                 format!("{kind}: ")
             };
-            Diagnostic::error(Code::InvalidTemplate, format!("in a template: {what}{detail}"))
-                .at(origin, "here")
+            let message = format!("in a template: {what}{detail}");
+            let error = Diagnostic::error(Code::InvalidTemplate, message).at(origin, "here");
+            match kind {
+                ErrorKind::SyntaxError => error.with_no_break_space_in(origin),
+                _ => error,
+            }
         }
     }
 }

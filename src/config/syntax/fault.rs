@@ -9,16 +9,12 @@ pub(super) fn malformed(format: &str, cause: &str, origin: &Origin) -> Diagnosti
     let error = Diagnostic::error(Code::InvalidSyntax, format!("invalid {format}: {cause}"))
         .at(origin, "here");
     let source = &origin.source;
-    let line =
-        source.line_span(origin.line()).and_then(|span| source.text.get(span)).unwrap_or_default();
     if source.text.is_blank() {
         error.with_help("there is nothing in it")
     } else if source.text.trim_start().starts_with("```") {
         error.with_help("remove the ``` lines around it")
-    } else if line.contains('\u{a0}') {
-        error.with_help("this line holds a no-break space, which only looks like a space")
     } else {
-        error
+        error.with_no_break_space_in(origin)
     }
 }
 
