@@ -20,7 +20,7 @@ pub(super) struct Schema {}
 #[command(after_help = "\
 Commands, flags and paths complete in every shell. Persona names complete in bash, zsh and fish.
 
-Add one line to your shell's start-up file:
+Examples, as a line in your shell's start-up file:
   source <(promptc completions bash)    in ~/.bashrc
   source <(promptc completions zsh)     in ~/.zshrc, after compinit
   promptc completions fish | source     in ~/.config/fish/config.fish
