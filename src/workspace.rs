@@ -78,6 +78,28 @@ impl Workspace {
     pub fn reload(&self) -> Result<Workspace, Diagnostic> {
         self.through(self.files().fresh())?.at_chosen_revision()
     }
+
+    /// Like [`reload`](Self::reload), but it reads the base and every persona at once. It fails
+    /// if the base cannot be read, or a persona that this workspace could read cannot.
+    pub fn reload_checked(&self) -> Result<Workspace, Diagnostic> {
+        let fault = |workspace: &Workspace, request: &Request| {
+            let mut faults = workspace.outline(request).diagnostics;
+            faults.stop_on_error().map_err(|errors| errors.first_error())
+        };
+        let next = self.reload()?;
+        fault(&next, &Request::new())?;
+        let earlier = self.personas().unwrap_or_default();
+        for persona in next.personas()? {
+            let request = Request::new().cfg(&persona);
+            if let Err(error) = fault(&next, &request)
+                && earlier.contains(&persona)
+                && fault(self, &request).is_ok()
+            {
+                return Err(error);
+            }
+        }
+        Ok(next)
+    }
 }
 
 /// What the commands need besides.

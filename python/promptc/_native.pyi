@@ -38,7 +38,7 @@ class Workspace:
         """The errors and warnings that `promptc check` finds."""
 
     def reload(self) -> None:
-        """Reads each file afresh from now on. A render that has begun ends with the old files."""
+        """Reads the files again. If an edit has broken one, it raises, and keeps the old files."""
 
 @final
 class Prompt:

@@ -78,11 +78,11 @@ impl Workspace {
         records::diagnostics(py, &without_gil(py, || self.current().check())?)
     }
 
-    /// Reads each file afresh from now on. A render that has begun ends with the old files.
+    /// Reads the files again. If an edit has broken one, it raises, and keeps the old files.
     fn reload(&self, py: Python<'_>) -> PyResult<()> {
         let outcome = without_gil(py, || {
             let mut current = self.current.write().unwrap_or_else(PoisonError::into_inner);
-            current.reload().map(|next| *current = next)
+            current.reload_checked().map(|next| *current = next)
         })?;
         outcome.map_err(|error| failure::of_engine(py, [&error]))
     }

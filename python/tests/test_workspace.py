@@ -22,6 +22,19 @@ def test_a_file_stays_as_it_was_read_until_a_reload(workspace, folder):
     assert after.fingerprint != before.fingerprint
 
 
+def test_a_reload_that_finds_a_broken_file_keeps_the_old_ones(workspace, folder):
+    before = workspace.render("french").text
+    write(folder, {"personas/french.md": "---\nid: [x\n---\nTutoie."})
+    assert codes(workspace.reload) == ["invalid-syntax"]
+    assert workspace.render("french").text == before
+
+
+def test_check_reads_every_persona_ahead_of_its_first_render(workspace, folder):
+    workspace.check()
+    write(folder, {"personas/french.md": "Tutoie."})
+    assert workspace.render("french").text.endswith("French.")
+
+
 def test_a_revision_gives_what_was_committed(folder):
     commit(folder)
     sent = promptc.Workspace(folder).render("french")

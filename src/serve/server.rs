@@ -53,26 +53,12 @@ impl Server {
         Ok(format!("{members},\"warnings\":{warnings}"))
     }
 
-    /// Keeps the old view if the new base cannot be read, or a persona that could be read cannot.
     fn reload(&mut self, line: &Node) -> Result<String, Diagnostics> {
         if line.members().iter().any(|member| !["id", "reload"].contains(&member.name())) {
             let message = "`reload` takes no other key but `id`";
             return Err(Diagnostic::error(Code::ConflictingKeys, message).into());
         }
-        let next = self.workspace.reload()?;
-        next.outline(&Request::new()).diagnostics.stop_on_error()?;
-        let earlier = self.workspace.personas().unwrap_or_default();
-        for persona in next.personas()? {
-            let request = Request::new().cfg(&persona);
-            let mut faults = next.outline(&request).diagnostics;
-            if faults.errors() > 0
-                && earlier.contains(&persona)
-                && self.workspace.outline(&request).diagnostics.errors() == 0
-            {
-                faults.stop_on_error()?;
-            }
-        }
-        self.workspace = next;
+        self.workspace = self.workspace.reload_checked()?;
         Ok("\"reloaded\":true".to_owned())
     }
 }
