@@ -7,7 +7,9 @@ use minijinja::Value;
 
 use super::contradictions::refuse_contradictions;
 use super::ingredients::Included;
-use super::runtime::{Evaluator, ITEM, Includer, Template, as_template, unexpanded_include};
+use super::runtime::{
+    Evaluator, ITEM, Includer, Template, as_template, unexpanded_include, unexpanded_title,
+};
 use super::{Absence, Block, Mode, Reason, Runtime, block};
 use crate::config::{Body, Entry, HistoryName, Separator, Settings};
 use crate::diagnostic::wording::quoted;
@@ -110,6 +112,7 @@ impl Filler<'_> {
     fn contents_of(&mut self, slot: &Slot) -> Result<Content> {
         let entry = &slot.entry;
         refuse_contradictions(entry)?;
+        self.diagnostics.extend(unexpanded_title(entry));
         // A condition on `item` chooses among the items. Any other decides for the whole entry.
         let is_on_item = |when: &&Located<Text>| {
             entry.for_each().is_some()

@@ -117,3 +117,12 @@ fn a_patch_or_a_conversation_loses_no_item() {
     project.run("apply --conversation chat -c a").succeeds();
     project.run("render --conversation chat -c loop").renders(&["a", "a", "b"]);
 }
+
+#[test]
+fn a_placeholder_in_a_title_warns_once() {
+    let entry = "for_each = 'docs', template = true, title = '{{ item }}', content = '{{ item }}'";
+    let config = format!("vars.docs = ['a', 'b']\nassistant.system_prompts = [{{ {entry} }}]");
+    let run = Project::with(&[("promptc.toml", &config)]).run("render");
+    let run = run.warns(&["the title `{{ item }}` goes to the model", "promptc.toml:2"]);
+    assert_eq!(run.stderr.matches("warning").count(), 1);
+}

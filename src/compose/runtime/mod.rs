@@ -44,5 +44,5 @@ pub use reads::{Compared, comparisons_in, names_in_template};
 pub(super) use scope::ITEM;
 pub use template::Template;
 pub use tool_list::read_tool_list;
-pub use unexpanded::unexpanded_include;
+pub use unexpanded::{unexpanded_include, unexpanded_title};
 pub use variables::{Given, VarFlag};

@@ -1,8 +1,9 @@
-//! The warning for an `{% include %}` in an entry that is no template.
+//! Warnings for template syntax that stands where nothing expands it.
 
 use super::include_tags::may_include;
 use super::program::Program;
 use super::template::locate;
+use crate::config::Entry;
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::load::Session;
@@ -26,4 +27,15 @@ pub fn unexpanded_include(text: &Located<Text>, session: &Session<'_>) -> Option
                 .with_help("set `template` to true in the entry, or to false to keep the tag"),
         )
     })
+}
+
+/// A title is also a name, by which other layers remove the entry, so it is never expanded.
+pub fn unexpanded_title(entry: &Entry) -> Option<Diagnostic> {
+    let title = entry.title().filter(|title| entry.is_template() && title.contains("{{"))?;
+    let message = format!("the title {} goes to the model as it is written", quoted(title));
+    Some(
+        Diagnostic::warning(Code::UnexpandedVariable, message)
+            .at(&entry.origin, "only this entry's text is a template")
+            .with_help("remove `title`, and start the text with the same words"),
+    )
 }
