@@ -32,6 +32,13 @@ impl Prompt {
         Ok(self.prompt(py)?.text())
     }
 
+    /// How many tokens the text has, in OpenAI's `o200k_base`.
+    #[getter]
+    fn tokens(&self, py: Python<'_>) -> PyResult<usize> {
+        let prompt = self.prompt(py)?;
+        failure::without_gil(py, || prompt.tokens())
+    }
+
     /// A SHA-256 of the overlays and source files. Variables and the clock do not change it.
     #[getter]
     fn fingerprint(&self, py: Python<'_>) -> PyResult<String> {

@@ -100,3 +100,11 @@ def test_a_render_lets_other_threads_run(workspace):
     finally:
         sys.setswitchinterval(usual)
     assert renders < 100_000
+
+
+def test_tokens_is_the_smallest_budget_that_fits(workspace):
+    prompt = workspace.render("french")
+    assert workspace.render("french", max_tokens=prompt.tokens).text == prompt.text
+    assert codes(lambda: workspace.render("french", max_tokens=prompt.tokens - 1)) == [
+        "over-budget"
+    ]

@@ -55,6 +55,11 @@ impl Prompt {
         self.text.strip_suffix('\n').unwrap_or_default()
     }
 
+    /// How many tokens the text has, in OpenAI's `o200k_base`. Each call counts them anew.
+    pub fn tokens(&self) -> usize {
+        super::Tokenizer.count(self.text())
+    }
+
     /// The entries that make up the text, in order.
     pub fn entries(&self) -> impl ExactSizeIterator<Item = PromptEntry<'_>> {
         self.blocks.iter().map(|block| PromptEntry { block, text: self.text_of(block) })

@@ -73,7 +73,7 @@ impl<'a> Explanation<'a> {
             rows,
             built,
             is_chosen: pattern.is_some(),
-            tokens: Tokenizer.count(prompt.text()),
+            tokens: prompt.tokens(),
         })
     }
 }
