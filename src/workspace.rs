@@ -179,6 +179,11 @@ impl Workspace {
         self.search(|search| overlay.is_missing(search))
     }
 
+    /// Whether a word is the name of a file here, or of a built-in one.
+    pub(crate) fn can_name(&self, word: &str) -> bool {
+        self.files().find_builtin(word).is_ok() || !self.lacks(&Overlay::Name(word.to_owned()))
+    }
+
     /// Refuses an overlay that names nothing. One that is there but unusable passes.
     pub(crate) fn require(&self, overlay: &Overlay) -> Result<()> {
         self.search(|search| match overlay.is_missing(search) {

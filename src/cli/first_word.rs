@@ -9,7 +9,6 @@ use super::{Console, host};
 use crate::diagnostic::wording::{quoted, shell_word};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::handoff::known_programs;
-use crate::load::Overlay;
 use crate::source::Format;
 use crate::workspace::Workspace;
 
@@ -71,7 +70,5 @@ fn is_known(program: &OsStr) -> bool {
 
 /// A script's path is no prompt, although `--cfg` would try to read it as one.
 fn names_a_prompt(word: &str, workspace: &Workspace) -> bool {
-    Format::of(Path::new(word)).is_some()
-        || workspace.files().find_builtin(word).is_ok()
-        || !workspace.lacks(&Overlay::Name(word.to_owned()))
+    Format::of(Path::new(word)).is_some() || workspace.can_name(word)
 }

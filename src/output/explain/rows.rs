@@ -2,7 +2,7 @@
 
 use super::Built;
 use crate::compose::{Absence, Block, Dropped, Prompt, Reason, Tokenizer};
-use crate::diagnostic::wording::{quoted, shell_word};
+use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::merge::{DropReason, Slot, matches, matches_name};
 use crate::origin::Origin;
@@ -104,8 +104,9 @@ fn choose(rows: &mut Vec<Row<'_>>, pattern: &str) -> Result<()> {
             format!("no entry is named {}, or holds that text", quoted(pattern)),
         )
         .suggest(pattern, rows.iter().map(|row| row.name.as_str()))
-        .with_help("`promptc explain` with no pattern names every entry;")
-        .with_help(format!("for a persona, write `promptc explain -c {}`", shell_word(pattern))));
+        .with_help(
+            "`promptc explain` with no pattern names every entry; a persona is named with --cfg",
+        ));
     }
     Ok(())
 }
