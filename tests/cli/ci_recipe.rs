@@ -1,4 +1,4 @@
-//! The steps of the workflow in docs/ci.md, run as they are written, with a stand-in for `gh`.
+//! The steps of the workflow in docs/review.md, run as they are written, with a stand-in for `gh`.
 
 use std::path::Path;
 
@@ -16,7 +16,7 @@ case "$*" in
 esac"#;
 
 fn step(project: &Project, name: &str) -> Run {
-    let page = std::fs::read_to_string(Path::new(REPOSITORY).join("docs/ci.md")).unwrap();
+    let page = std::fs::read_to_string(Path::new(REPOSITORY).join("docs/review.md")).unwrap();
     let yaml = page.split("```yaml\n").nth(1).unwrap().split("```").next().unwrap();
     let workflow: Value = serde_saphyr::from_str(yaml).unwrap();
     let steps = workflow["jobs"]["review"]["steps"].as_array().unwrap();
