@@ -1,4 +1,4 @@
-//! `promptc.lock`: each file that a build wrote, with its fingerprint. `docs/lock.md` gives the format.
+//! `promptc.lock`: each file that a build wrote, with its fingerprint. `docs/build.md` gives the format.
 
 use std::fmt::Write;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
