@@ -1,4 +1,4 @@
-//! A Markdown or text file: one entry, with its fields in front matter.
+//! A Markdown, text or Jinja file: one entry, with its fields in front matter.
 
 use std::sync::Arc;
 
@@ -16,6 +16,7 @@ pub(super) fn read(source: &Arc<Source>, format: Format, diagnostics: &mut Diagn
 
     let body = source.at_part(body).holding(source.text.share(body));
     let mut fields = Fields::default();
+    fields.template = (format == Format::Jinja).then_some(true);
     if !body.is_blank() {
         fields.body = Some(Body::Content(body.clone()));
     }

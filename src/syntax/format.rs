@@ -13,11 +13,12 @@ pub enum Format {
     Json,
     Yaml,
     Markdown,
+    Jinja,
     Text,
 }
 
 /// In the order that they are tried on a name.
-pub const EXTENSIONS: [(&str, Format); 9] = [
+pub const EXTENSIONS: [(&str, Format); 12] = [
     ("toml", Format::Toml),
     ("json", Format::Json),
     ("yaml", Format::Yaml),
@@ -27,6 +28,9 @@ pub const EXTENSIONS: [(&str, Format); 9] = [
     ("mdc", Format::Markdown),
     ("markdown", Format::Markdown),
     ("cursorrules", Format::Markdown),
+    ("j2", Format::Jinja),
+    ("jinja", Format::Jinja),
+    ("jinja2", Format::Jinja),
 ];
 
 impl Format {

@@ -4,6 +4,7 @@
 //! included files too, in every branch.
 
 use std::ops::Range;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::fault;
@@ -18,6 +19,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::limits;
 use crate::load::{Session, inline};
 use crate::origin::{Located, Source};
+use crate::syntax::Format;
 use crate::text::Text;
 
 /// One serves a whole prompt, so that many entries share the limits.
@@ -56,6 +58,10 @@ impl<'a> Includer<'a> {
     /// For a template that is about to run. Its program, which is needed anyway, says whether it
     /// has includes, so a template without any is not searched for them.
     pub fn resolve_to_run(&mut self, text: Located<Text>) -> Result<Template> {
+        if Format::of(Path::new(&text.origin.source.name)) == Some(Format::Jinja) {
+            let program = Program::of_jinja(&text).map_err(|it| fault::malformed(&it, &text))?;
+            return Ok(Template { program: Some(program), ..Template::alone(text) });
+        }
         match Program::of_template(&text) {
             Ok(program) if program.include_tags().is_empty() => {
                 Ok(Template { program: Some(program), ..Template::alone(text) })

@@ -54,6 +54,7 @@ mod import;
 mod import_unifying;
 mod includes;
 mod init;
+mod jinja;
 mod judge;
 mod late_changes;
 mod layering;

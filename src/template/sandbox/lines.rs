@@ -33,8 +33,13 @@ struct Line {
 }
 
 impl<'a> Lines<'a> {
+    /// For a Jinja file, to which the rule does not apply.
+    pub fn untouched(text: &'a str) -> Self {
+        Lines { text, dropped: Vec::new(), alone: Vec::new() }
+    }
+
     pub fn of(text: &'a str) -> Self {
-        let mut lines = Lines { text, dropped: Vec::new(), alone: Vec::new() };
+        let mut lines = Lines::untouched(text);
         let (mut line, mut at) = (Line::default(), 0);
         for mark in marks(text).filter(|mark| mark.kind != Kind::Text).map(Some).chain([None]) {
             let next = mark.as_ref().map_or(text.len(), |mark| mark.range.start);

@@ -3,6 +3,7 @@
 pub mod allowance;
 mod checks;
 pub mod comparing;
+pub mod dialect;
 pub mod environment;
 mod fields;
 mod filters;

@@ -9,6 +9,7 @@ use foldhash::HashMap;
 use minijinja::machinery::{self, CodeGenerator, Instructions};
 use minijinja::{AutoEscape, Environment, Error, Value};
 
+use super::dialect::{JINJA, names_jinja};
 use super::include_tags::{Tag, tags_in};
 use super::lines::Lines;
 use super::{folding, instrument, marks, outline, unknown};
@@ -60,6 +61,15 @@ impl Program {
         TEMPLATES.get_or_compile(template, || Program::compile(template))
     }
 
+    pub fn of_jinja(template: &str) -> Result<Arc<Program>, Error> {
+        static FILES: LazyLock<ProgramCache> = LazyLock::new(ProgramCache::default);
+        FILES.get_or_compile(template, || Program::compile_with(template, JINJA, false, false))
+    }
+
+    fn name(&self) -> &str {
+        self.borrow_dependent().main.name()
+    }
+
     pub fn of_condition(condition: &str) -> Result<Arc<Program>, Error> {
         static CONDITIONS: LazyLock<ProgramCache> = LazyLock::new(ProgramCache::default);
         CONDITIONS.get_or_compile(condition, || {
@@ -73,7 +83,7 @@ impl Program {
     /// The same, but noting each expression that comes out undefined.
     pub fn traced(&self) -> Result<Program, Error> {
         let has_spelling = self.borrow_dependent().has_spelling;
-        Program::compile_with(&self.borrow_owner().written, true, has_spelling)
+        Program::compile_with(&self.borrow_owner().written, self.name(), true, has_spelling)
     }
 
     /// The filters, tests and functions that do not exist, in any branch.
@@ -86,7 +96,8 @@ impl Program {
     pub fn for_spelled_numbers(&self) -> Result<Arc<Program>, Error> {
         static PROGRAMS: LazyLock<ProgramCache> = LazyLock::new(ProgramCache::default);
         let template = &self.borrow_owner().written;
-        PROGRAMS.get_or_compile(template, || Program::compile_with(template, false, true))
+        let compile = || Program::compile_with(template, self.name(), false, true);
+        PROGRAMS.get_or_compile(&format!("{}{template}", self.name()), compile)
     }
 
     pub fn include_tags(&self) -> &[Tag] {
@@ -112,21 +123,31 @@ impl Program {
     }
 
     fn compile(template: &str) -> Result<Program, Error> {
-        Program::compile_with(template, false, false)
+        Program::compile_with(template, folding::TEMPLATE_NAME, false, false)
     }
 
-    fn compile_with(template: &str, is_traced: bool, has_spelling: bool) -> Result<Program, Error> {
-        let masked = marks::masked(template);
+    fn compile_with(
+        template: &str,
+        name: &str,
+        is_traced: bool,
+        has_spelling: bool,
+    ) -> Result<Program, Error> {
+        let is_jinja = names_jinja(name);
+        let masked = if is_jinja { template.into() } else { marks::masked(template) };
         let outline = outline::outline(&masked, false)?;
         let masked = if let Cow::Owned(masked) = masked { Some(masked) } else { None };
         outline::with_stack(outline.is_deep, || {
             Program::try_new(Texts { written: template.to_owned(), masked }, |texts| {
                 let template = texts.masked.as_ref().unwrap_or(&texts.written);
                 let (tree, constant_bytes) = folding::parse(template)?;
-                let mut generator = CodeGenerator::new(folding::TEMPLATE_NAME, template);
+                let mut generator = CodeGenerator::new(
+                    if is_jinja { JINJA } else { folding::TEMPLATE_NAME },
+                    template,
+                );
                 generator.compile_stmt(&tree);
                 let (main, mut blocks) = generator.finish();
-                let lines = Lines::of(&texts.written);
+                let lines =
+                    if is_jinja { Lines::untouched(template) } else { Lines::of(&texts.written) };
                 let main = instrument::with_checks(&main, &lines, is_traced, has_spelling)?;
                 // A copy of an empty block would lose its `required`.
                 for block in blocks.values_mut().filter(|block| block.get(0).is_some()) {

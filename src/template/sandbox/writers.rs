@@ -22,7 +22,9 @@ pub fn add_to(environment: &mut Environment<'static>) {
         if is_container(value) {
             weigh(state, value, 0)?;
         }
-        nulls::ensure_none_inside(value)?;
+        if !super::dialect::is_jinja(state) {
+            nulls::ensure_none_inside(value)?;
+        }
         allowance::note_written(state, value.as_str().map_or(0, str::len))?;
         if matches!(state.auto_escape(), AutoEscape::Html) && value.as_str().is_some() {
             let escaped = escape(state, value)?;

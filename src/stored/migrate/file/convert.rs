@@ -16,7 +16,7 @@ use crate::syntax::{self, Format, Node};
 pub fn convert(source: &Arc<Source>, plain_id: Option<&str>) -> Result<String> {
     let format = source.path.as_deref().and_then(Format::of).unwrap_or(Format::Toml);
     let converted = match format {
-        Format::Markdown | Format::Text => return Ok(source.text.to_string()),
+        Format::Markdown | Format::Jinja | Format::Text => return Ok(source.text.to_string()),
         Format::Yaml => yaml::convert(source, plain_id)?,
         _ => fold::convert(source, format, plain_id)?,
     };
