@@ -52,6 +52,8 @@ pub const FOR_EACH_ITEMS: usize = 100_000;
 pub const REQUEST_BYTES: usize = 16 * MIB;
 /// The values and keys in that line. As a tree, each takes about a hundred times its shortest text.
 pub const REQUEST_VALUES: usize = 1_500_000;
+/// The same for one value of a binding, where a list that holds another many times over is small.
+pub const HOST_VALUES: usize = 4_000_000;
 /// The text of a prompt that `serve` makes, before any block is dropped, and its blocks.
 pub const SERVED_PROMPT_BYTES: usize = 32 * MIB;
 pub const SERVED_BLOCKS: usize = 200_000;

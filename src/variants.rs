@@ -88,7 +88,10 @@ pub fn of(settings: &Settings, fixed: &[VarFlag], warnings: &mut Diagnostics) ->
                 format!("the inputs have more combinations than the {cap} that `check` tries"),
             )
             .at(&last.origin, "the last of them")
-            .with_help("fix some with --var, and check the rest in another run"),
+            .with_flag_help(
+                "fix some with --var, and check the rest in another run",
+                "give some of them fewer `choices`",
+            ),
         );
     }
     let combination = |digits: Vec<usize>| {

@@ -36,7 +36,7 @@ impl Reporter {
         let report = Report {
             message: format!("{}: {}", diagnostic.severity().name(), clean(diagnostic.message())),
             severity,
-            help: diagnostic.help().map(clean),
+            help: diagnostic.help_with_flags().map(clean),
             windows: Windows::onto(diagnostic.excerpts()),
         };
         let mut drawn = String::new();

@@ -42,6 +42,8 @@ pub struct Diagnostic {
     /// The first is where the fault is; the others explain it.
     pub(crate) places: Vec<LabelledOrigin>,
     pub(crate) help: Option<String>,
+    /// In place of a `help` that names flags, which an application does not have.
+    pub(crate) help_without_flags: Option<Box<str>>,
     /// A command that composes several prompts reports an unused flag only if none of them uses it.
     pub(crate) is_about_unused_flag: bool,
 }
@@ -72,6 +74,11 @@ impl Diagnostic {
 
     /// How to fix it, in one line or several.
     pub fn help(&self) -> Option<&str> {
+        self.help_without_flags.as_deref().or(self.help.as_deref())
+    }
+
+    /// The same for a person at a terminal. It may name the program's flags.
+    pub fn help_with_flags(&self) -> Option<&str> {
         self.help.as_deref()
     }
 
@@ -96,7 +103,7 @@ impl fmt::Display for Diagnostic {
             write!(formatter, "{}: ", wording::visible(&location.to_string()))?;
         }
         formatter.write_str(&wording::visible(&self.message))?;
-        let help = self.help.as_deref().filter(|_| formatter.alternate());
+        let help = self.help().filter(|_| formatter.alternate());
         for line in help.unwrap_or_default().lines() {
             write!(formatter, "\n  {}", wording::visible(line))?;
         }
@@ -114,7 +121,7 @@ impl Serialize for Diagnostic {
         fields.serialize_field("severity", self.severity.name())?;
         fields.serialize_field("code", self.code())?;
         fields.serialize_field("message", &self.message)?;
-        fields.serialize_field("help", &self.help)?;
+        fields.serialize_field("help", &self.help())?;
         fields.serialize_field("source", &places.next())?;
         fields.serialize_field("related", &Vec::from_iter(places))?;
         fields.end()
@@ -130,6 +137,7 @@ impl Diagnostic {
             message: message.into(),
             places: Vec::new(),
             help: None,
+            help_without_flags: None,
             is_about_unused_flag: false,
         }
     }
@@ -156,11 +164,19 @@ impl Diagnostic {
     /// Adds a line of help.
     pub fn with_help(mut self, line: impl Into<String>) -> Self {
         let line = line.into();
+        self.help_without_flags =
+            self.help_without_flags.map(|earlier| format!("{earlier}\n{line}").into());
         self.help = Some(match self.help {
             Some(earlier) => format!("{earlier}\n{line}"),
             None => line,
         });
         self
+    }
+
+    /// Adds a line of help that names flags, and what an application is told in its place.
+    pub(crate) fn with_flag_help(self, typed: impl Into<String>, otherwise: &str) -> Self {
+        let lines = Vec::from_iter(self.help().into_iter().chain([otherwise])).join("\n");
+        Diagnostic { help_without_flags: Some(lines.into()), ..self.with_help(typed) }
     }
 
     /// Offers the candidate closest to what was typed, if any is close.

@@ -115,5 +115,8 @@ fn warning(name: &str, input: &Input, step: &Step, setters: &[&Stack]) -> Diagno
     LINT.finding(message)
         .at(&source.at(source.line_span(1).unwrap_or_default()), "no value for it here")
         .at(&input.origin, "declared here")
-        .with_help(format!("set `vars.{name}`; until then, `render` needs `--var {name}=…`"))
+        .with_flag_help(
+            format!("set `vars.{name}`; until then, `render` needs `--var {name}=…`"),
+            &format!("set `vars.{name}`; until then, each request must give it"),
+        )
 }

@@ -72,14 +72,15 @@ impl History {
             return Ok(());
         }
         let more = if keys.len() > KEYS_SHOWN { ", …" } else { "" };
+        let keys = listed(keys.iter().take(KEYS_SHOWN));
         Err(Diagnostic::error(
             Code::KeyRequired,
             format!("`{name}` has a history for each key, and no key was given"),
         )
-        .with_help(format!(
-            "pass --key with one of {}{more}",
-            listed(keys.iter().take(KEYS_SHOWN))
-        )))
+        .with_flag_help(
+            format!("pass --key with one of {keys}{more}"),
+            &format!("give the request a `key`, one of {keys}{more}"),
+        ))
     }
 
     pub fn latest(&self) -> Option<&Version> {

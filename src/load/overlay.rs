@@ -154,7 +154,7 @@ fn unquoted(hit: Hit) -> Result<Hit> {
     let fault = diagnostics.iter().find(|fault| fault.is_error() || !has_settings);
     let Some(code) = fault.filter(|_| !is_prompt).map(|fault| fault.code) else { return Ok(hit) };
     Err(Diagnostic::error(code, format!("{name} cannot be read as a prompt file"))
-        .with_help("`promptc render --cfg` with its name says why"))
+        .with_help("`promptc render` with its name says why"))
 }
 
 /// Takes the first form that fits: JSON, a file, an assignment, a name.

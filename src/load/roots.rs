@@ -53,7 +53,10 @@ impl Roots {
     pub fn new(files: &Files, options: &Options, workspace: Option<PathBuf>) -> Result<Self> {
         let user = options.user_root.as_ref().map(|user| files.find(&files.cwd.join(user)));
         let user = user.transpose().map_err(|error| {
-            error.with_help("that is your user root; to leave it out, pass --no-user")
+            error.with_flag_help(
+                "that is your user root; to leave it out, pass --no-user",
+                "that is your user root; mend it, or open the workspace without it",
+            )
         })?;
         let private = match workspace.as_ref().map(|folder| folder.join(layout::PRIVATE)) {
             Some(folder) if options.private_root && files.is(Kind::Folder, &folder)? => {

@@ -228,8 +228,9 @@ impl<'a> StackBuilder<'a> {
             self.diagnostics.push(
                 Diagnostic::warning(Code::IgnoredKey, message)
                     .at(&folder.origin, "ignored")
-                    .with_help(
+                    .with_flag_help(
                         "a project cannot widen what it may read; pass --allow-read instead",
+                        "a project cannot widen what it may read; move those files into it",
                     ),
             );
         }

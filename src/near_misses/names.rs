@@ -8,7 +8,7 @@ use crate::config::Settings;
 use crate::limits;
 use crate::origin::Origin;
 use crate::syntax::Member;
-use crate::template::{Given, Runtime, Script};
+use crate::template::{Given, HostFields, Runtime, Script};
 
 /// All flags count as one giver, after every layer.
 pub(super) const FLAGS: usize = usize::MAX;
@@ -80,8 +80,10 @@ pub(super) fn gather<'a>(
         for key in flag.name.written().split('.') {
             level = giver.set(level, key, &flag.name);
         }
-        if let Given::Value(node) = &flag.given {
-            giver.set_fields(level, node.members());
+        match &flag.given {
+            Given::Value(node) => giver.set_fields(level, node.members()),
+            Given::Host(data) => giver.set_host_fields(level, data.fields(), &flag.name),
+            Given::File(..) => {}
         }
     }
     Some(all)
@@ -127,11 +129,23 @@ impl Giver {
         }
     }
 
-    /// A caller's data can be large, so it is followed only where there is a name to miss.
     fn set_fields<'a>(self, level: &mut Names<'a>, members: &'a [Member]) {
-        let is_data = self.number == FLAGS || self.is_requested;
-        if !is_data || (!level.is_empty() && members.len() <= limits::REQUEST_ITEMS) {
+        if self.follows(level, members.len()) {
             self.set_all(level, members);
         }
+    }
+
+    fn set_host_fields<'a>(self, level: &mut Names<'a>, fields: HostFields<'a>, at: &'a Origin) {
+        if self.follows(level, fields.count()) {
+            for (key, inner) in fields.iter() {
+                self.set_host_fields(self.set(level, key, at), inner, at);
+            }
+        }
+    }
+
+    /// A caller's data can be large, so it is followed only where there is a name to miss.
+    fn follows(self, level: &Names<'_>, fields: usize) -> bool {
+        let is_data = self.number == FLAGS || self.is_requested;
+        !is_data || (!level.is_empty() && fields <= limits::REQUEST_ITEMS)
     }
 }

@@ -30,8 +30,10 @@ impl CopyAdvice {
 
     /// A finding's own help is for the author of the file. This says where else to follow it.
     pub fn added_to(&self, found: &Diagnostic) -> Diagnostic {
-        let help = self.help_for(found).or_else(|| found.help.clone());
-        Diagnostic { help, ..found.clone() }
+        match self.help_for(found) {
+            None => found.clone(),
+            help => Diagnostic { help, help_without_flags: None, ..found.clone() },
+        }
     }
 
     fn help_for(&self, found: &Diagnostic) -> Option<String> {

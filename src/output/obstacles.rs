@@ -15,7 +15,7 @@ pub(super) fn for_another_api(request: &Node, own: &[&str]) -> Option<Diagnostic
     let message =
         format!("this body has {}, and that format's has `{}`", other.subject(), own.first()?);
     let error = Diagnostic::error(Code::WrongApi, message);
-    Some(error.at(&other.key.origin, "another API's key").with_help("check the --format"))
+    Some(error.at(&other.key.origin, "another API's key").with_help("check the format"))
 }
 
 /// For a body of `/api/generate`.
@@ -97,7 +97,7 @@ pub(super) fn in_bedrock(request: &Node) -> Option<Diagnostic> {
     Some(
         Diagnostic::error(Code::WrongApi, message)
             .at(&foreign.key.origin, "not as Converse takes it")
-            .with_help("for Claude, add `anthropic_version`; for a chat in OpenAI's shape, use `--format openai-compatible`"),
+            .with_help("for Claude, add `anthropic_version`; for a chat in OpenAI's shape, use the format `openai-compatible`"),
     )
 }
 
@@ -108,7 +108,7 @@ pub(super) fn stray_system_text(request: &Node) -> Option<Diagnostic> {
     Some(
         Diagnostic::error(Code::WrongApi, message)
             .at(&stray.key.origin, "another API's key")
-            .with_help("move its text to a message with the role `system`, or check the --format"),
+            .with_help("move its text to a message with the role `system`, or check the format"),
     )
 }
 

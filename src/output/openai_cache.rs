@@ -31,7 +31,7 @@ pub(super) fn unused_in_responses(prompt: &Prompt, request: &Node) -> Option<Dia
     }
     let warning = unused(prompt, "`instructions` is one string")?;
     Some(warning.with_help(format!(
-        "put a `{BREAKPOINT}` on a part of `input`, which covers `instructions` too, or use `--format openai`"
+        "put a `{BREAKPOINT}` on a part of `input`, which covers `instructions` too, or use the format `openai`"
     )))
 }
 

@@ -16,7 +16,7 @@ use crate::limits;
 use crate::load::{Overlay, Selection};
 use crate::origin::{Located, Origin, Source};
 use crate::syntax::{self, Node};
-use crate::template::{Clock, Runtime, VarFlag, Zone, read_tool_list};
+use crate::template::{Clock, Data, Given, Runtime, VarFlag, Zone, read_tool_list};
 use crate::text::Text;
 
 /// What to compile: the overlays to lay over the base, and the values that templates see.
@@ -110,17 +110,28 @@ impl Request {
         self
     }
 
+    /// The same for a binding to another language, with no JSON in between.
+    pub fn data(mut self, name: &str, value: Data) -> Self {
+        self.variable_names += name.split('.').count();
+        let mut source = Source::new("the request".to_owned(), None, name.into());
+        source.is_untrusted = true;
+        let flag = VarFlag::ensure_few_names(self.variable_names)
+            .and_then(|()| VarFlag::giving(Arc::new(source).whole(), Given::Host(value)));
+        self.runtime.vars.extend(self.faults.ok_or_report(flag));
+        self
+    }
+
     /// Drops the entries whose id, tag or title matches. `*` is the one wildcard.
     pub fn without(mut self, pattern: &str) -> Self {
         match self.admits("without", self.without.len(), pattern) {
-            true => self.without_unlimited(pattern),
+            true => self.without_unlimited("`without`", pattern),
             false => self,
         }
     }
 
     /// For the command line, whose user is trusted.
-    pub(super) fn without_unlimited(mut self, pattern: &str) -> Self {
-        self.without.push(Source::argument("--without", pattern).whole().holding(pattern.into()));
+    pub(super) fn without_unlimited(mut self, flag: &str, pattern: &str) -> Self {
+        self.without.push(Source::argument(flag, pattern).whole().holding(pattern.into()));
         self
     }
 

@@ -67,8 +67,10 @@ impl CommandLine {
     pub(crate) fn read(&self, snapshot: &Snapshot) -> Result<Request, Diagnostics> {
         self.ensure_one_reads_standard_input()?;
         self.key.as_deref().map(|key| HistoryName::validate("a key", key)).transpose()?;
-        let mut request =
-            self.without.iter().fold(Request::new(), |it, one| it.without_unlimited(one));
+        let mut request = self
+            .without
+            .iter()
+            .fold(Request::new(), |it, one| it.without_unlimited("--without", one));
         request.is_from_command_line = true;
         let Request { selection, runtime, faults, .. } = &mut request;
         selection.overlays.extend(self.cfg.iter().cloned().map(Overlay::Typed));

@@ -59,7 +59,10 @@ impl ReadScope {
                     Code::OutsideProject,
                     format!("{real} lies outside the project, {project}"),
                 )
-                .with_help(format!("if you trust this, pass `--allow-read {argument}`,"))
+                .with_flag_help(
+                    format!("if you trust this, pass `--allow-read {argument}`,"),
+                    "if you trust this, move it into the project,",
+                )
                 .with_help("or add the folder to `allow_read` in your user root's promptc.toml"))
             }
             _ => Ok(()),

@@ -38,7 +38,7 @@ impl Zone {
             .with_help(if known.is_empty() {
                 "give an offset such as +05:30, or build promptc with the feature `time-zones`"
             } else {
-                "--tz takes a name such as Europe/Lisbon or UTC, or an offset such as +05:30"
+                "give a name such as Europe/Lisbon or UTC, or an offset such as +05:30"
             })
         })
     }

@@ -18,6 +18,7 @@ use crate::text::Text;
 
 const WORDS_SUSPECTED: usize = 50;
 const DESCRIPTION_CHARS: usize = 1000;
+const IN_REQUEST: &str = "give it in the request's `vars`";
 
 pub fn root_cause(error: &Error) -> &Error {
     error.source().and_then(|inner| inner.downcast_ref()).map_or(error, root_cause)
@@ -192,6 +193,7 @@ pub fn undefined(
     }
     let Some(input) = settings.inputs.get(name) else {
         let flag = if name == "key" { "--key KEY".to_owned() } else { format!("--var {name}=…") };
+        let field = if name == "key" { "give the request its `key`" } else { IN_REQUEST };
         let declared = settings.inputs.keys().map(|input| input.as_str());
         return Diagnostic::error(
             Code::UndefinedVariable,
@@ -199,27 +201,30 @@ pub fn undefined(
         )
         .at(origin, "used here")
         .suggest(name, known.into_iter().chain(declared))
-        .with_help(format!("pass `{flag}`, or set it under [vars] or [inputs];"))
+        .with_flag_help(
+            format!("pass `{flag}`, or set it under [vars] or [inputs];"),
+            &format!("{field}, or set it under [vars] or [inputs];"),
+        )
         .with_help(optional);
     };
-    let mut error =
-        Diagnostic::error(Code::MissingInput, format!("the input `{name}` has no value"))
-            .at(origin, "used here")
-            .at(
-                &input.origin,
-                shortened(
-                    input.description.as_deref().unwrap_or("declared here"),
-                    DESCRIPTION_CHARS,
-                ),
-            );
-    error = error.with_help(match input.value_type() {
+    let error = Diagnostic::error(Code::MissingInput, format!("the input `{name}` has no value"))
+        .at(origin, "used here")
+        .at(
+            &input.origin,
+            shortened(input.description.as_deref().unwrap_or("declared here"), DESCRIPTION_CHARS),
+        );
+    let flags = match input.value_type() {
         Some(InputType::Data) => {
             format!("pass `--var-file {name}=FILE.json` or `--var {name}:=JSON`")
         }
         _ => format!("pass `--var {name}=…` or `--var-file {name}=FILE`"),
-    });
-    error.with_help(match mode {
-        Mode::Real => "in an application, give it in the request's `vars`",
-        _ => "or give the input an `example`, which is used where no flags are passed",
-    })
+    };
+    match mode {
+        Mode::Real => {
+            error.with_flag_help(format!("{flags}\nin an application, {IN_REQUEST}"), IN_REQUEST)
+        }
+        _ => error
+            .with_flag_help(flags, IN_REQUEST)
+            .with_help("or give the input an `example`, which is used where no flags are passed"),
+    }
 }

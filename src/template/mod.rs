@@ -5,6 +5,7 @@ mod clock;
 mod data;
 mod evaluator;
 mod fault;
+mod host_data;
 mod includer;
 mod input_types;
 mod parsed;
@@ -20,6 +21,7 @@ mod variables;
 pub use clock::{Clock, Zone};
 
 pub use evaluator::Evaluator;
+pub use host_data::{Data, HostFields, HostValue, Shape};
 pub use includer::Includer;
 pub use parsed::Template;
 pub use probe::{

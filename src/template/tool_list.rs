@@ -29,9 +29,13 @@ pub fn read_tool_list(document: &Node, warnings: &mut Diagnostics) -> Result<Vec
     let holder = document.get("result").or(bedrocks).unwrap_or(document);
     let list = holder.get("tools").or(first_of(holder, &DECLARATION_KEYS)).unwrap_or(holder);
     let Value::List(items) = &list.value else {
+        const SHAPES: &str = "an MCP `tools/list` result, or a provider's tool array";
         return Err(Diagnostic::error(Code::InvalidValue, "this is not a list of tools")
             .at(&document.origin, "no array, and no `tools` array in it")
-            .with_help("--tools takes an MCP `tools/list` result, or a provider's tool array"));
+            .with_flag_help(
+                format!("--tools takes {SHAPES}"),
+                &format!("`tools` takes {SHAPES}"),
+            ));
     };
     let cursor = first_of(holder, &["nextCursor", "next_cursor"]);
     if let Some(cursor) =

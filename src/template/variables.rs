@@ -9,6 +9,7 @@ use serde::de::IgnoredAny;
 use serde_json::Value as Json;
 
 use super::data::{Fields, Variable, plain_value_of, value_of};
+use super::host_data::Data;
 use super::input_types;
 use super::sandbox::spelling::{as_written, unspelled};
 
@@ -48,6 +49,8 @@ pub struct VarFlag {
 pub enum Given {
     /// Shared, as a request is copied for each variant and target.
     Value(Arc<Node>),
+    /// A binding's value, which is ready as it is.
+    Host(Data),
     /// Read once the input's type is known.
     File(Arc<Source>, Option<Format>),
 }
@@ -55,6 +58,10 @@ pub enum Given {
 impl VarFlag {
     /// `name` holds `NAME`, or `NAME.FIELD` for a part of a variable.
     pub fn new(name: Origin, value: Node) -> Result<Self> {
+        VarFlag::giving(name, Given::Value(Arc::new(value)))
+    }
+
+    pub fn giving(name: Origin, given: Given) -> Result<Self> {
         let mut parts = name.written().split('.');
         if parts.clone().count() > limits::NESTING || parts.any(str::is_empty) {
             let message = format!("{} cannot be a variable's name", quoted(name.written()));
@@ -62,7 +69,7 @@ impl VarFlag {
                 .at(&name, "here")
                 .with_help("write NAME, or NAME.FIELD for a part of one"));
         }
-        Ok(VarFlag { name, given: Given::Value(Arc::new(value)) })
+        Ok(VarFlag { name, given })
     }
 
     /// One for each key of an object of variables. `subject` is what an error calls the object.
@@ -193,6 +200,10 @@ impl Variables<'_> {
         let path: Vec<&str> = flag.name.written().split('.').collect();
         match &flag.given {
             Given::Value(node) => self.set(&path, node, false),
+            Given::Host(data) => {
+                *self.place(&path, &flag.name) = Variable::Whole(data.value.clone());
+                Ok(())
+            }
             Given::File(source, format) => {
                 let node = self.read(source, *format, flag.name.written())?;
                 self.set(&path, &node, false)
@@ -210,13 +221,17 @@ impl Variables<'_> {
 
     fn set(&mut self, path: &[&str], node: &Node, merges_tables: bool) -> Result<()> {
         let [name, inner @ ..] = path else { return Ok(()) };
-        self.origins.push(((*name).to_owned(), node.origin.clone()));
-        let mut place = self.values.entry((*name).to_owned()).or_default();
-        for key in inner {
-            place = place.field(key);
-        }
         let input = self.settings.inputs.get(*name).filter(|_| inner.is_empty());
+        let place = self.place(path, &node.origin);
         assign(place, node, &path.join("."), input.and_then(Input::value_type), merges_tables)
+    }
+
+    /// The variable or field that `origin` is about to set.
+    fn place(&mut self, path: &[&str], origin: &Origin) -> &mut Variable {
+        let (name, inner) = path.split_first().unwrap_or((&"", &[]));
+        self.origins.push(((*name).to_owned(), origin.clone()));
+        let variable = self.values.entry((*name).to_owned()).or_default();
+        inner.iter().fold(variable, |place, key| place.field(key))
     }
 }
 
@@ -303,6 +318,18 @@ fn file_value(source: &Arc<Source>, format: Option<Format>, input: Option<&Input
     Ok(Node { origin: source.whole(), value })
 }
 
+fn kind_of(value: &TemplateValue) -> &'static str {
+    match value.kind() {
+        ValueKind::String => "text",
+        ValueKind::Bool => "true or false",
+        ValueKind::Number if value.is_integer() => "an integer",
+        ValueKind::Number => "a number with a fraction",
+        ValueKind::Seq => "a list",
+        ValueKind::Map => "a table",
+        _ => "null",
+    }
+}
+
 fn validate(name: &str, input: &Input, value: &TemplateValue, origin: &Origin) -> Result<()> {
     let shown = |value: &TemplateValue| match value.as_str() {
         Some(text) => text.to_owned(),
@@ -313,12 +340,15 @@ fn validate(name: &str, input: &Input, value: &TemplateValue, origin: &Origin) -
         let looks_like_data =
             value.as_str().is_some_and(|text| serde_json::from_str::<IgnoredAny>(text).is_ok());
         let kind = if looks_like_data { "the text " } else { "" };
-        Diagnostic::error(
-            Code::InvalidInput,
-            format!("the input `{name}` must be {wanted}, not {kind}{}", quoted(&shown(value))),
-        )
-        .at(origin, "given here")
-        .at(&input.origin, "declared here")
+        // An application's error goes to its log, where a customer's words do not belong.
+        let found = match (origin.source.is_untrusted, input_types::unmet(input, value)) {
+            (false, _) => format!(", not {kind}{}", quoted(&shown(value))),
+            (true, Some(_)) => format!(", not {}", kind_of(value)),
+            (true, None) => String::new(),
+        };
+        Diagnostic::error(Code::InvalidInput, format!("the input `{name}` must be {wanted}{found}"))
+            .at(origin, "given here")
+            .at(&input.origin, "declared here")
     };
     if let Some(wanted) = input_types::unmet(input, value) {
         let help = "that is the type of its default or example; `type = \"data\"` allows any";

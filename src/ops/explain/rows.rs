@@ -126,8 +126,9 @@ fn choose(rows: &mut Vec<Row<'_>>, slots: &[Slot], pattern: &str) -> Result<()> 
             format!("no entry is named {}, or holds that text", quoted(pattern)),
         )
         .suggest(pattern, rows.iter().map(|row| row.name.as_str()))
-        .with_help(
+        .with_flag_help(
             "`promptc explain` with no pattern names every entry; a persona is named with --cfg",
+            "`explain` with no pattern names every entry; a persona is named as an overlay",
         ));
     }
     Ok(())

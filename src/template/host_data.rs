@@ -1,0 +1,199 @@
+//! A value of another language, read straight into the form that templates see.
+
+use indexmap::IndexMap;
+use minijinja::value::Value;
+use serde::{Serialize, Serializer};
+
+use super::sandbox::spelling::as_written;
+use crate::diagnostic::wording::{grouped, quoted, shortened};
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::limits;
+
+/// A value that a binding to another language can take apart, one level at a time.
+pub trait HostValue: Sized {
+    /// What it is. An error ends a sentence that starts with its name, and must not quote it.
+    fn shape(&self) -> Result<Shape<'_, Self>, String>;
+}
+
+/// One level of a [`HostValue`].
+#[non_exhaustive]
+pub enum Shape<'a, T> {
+    /// No value.
+    Null,
+    /// True or false.
+    Bool(bool),
+    /// It must fit in 64 bits, with or without a sign.
+    Integer(i128),
+    /// It must be finite.
+    Float(f64),
+    /// A number that prints as these digits, such as `19.90`.
+    Numeral(String),
+    /// Any text.
+    Text(&'a str),
+    /// Its items.
+    List(Vec<T>),
+    /// Its keys and values, in order. A key is text or an integer.
+    Table(Vec<(T, T)>),
+    /// It stands for another value.
+    Other(T),
+}
+
+/// A [`HostValue`] that has been read, for [`Request::data`](crate::Request::data).
+#[derive(Clone, Debug)]
+pub struct Data {
+    pub(super) value: Value,
+}
+
+impl Data {
+    /// An error gives the path to the faulty part, starting from `name`, and never quotes it.
+    pub fn read(name: &str, value: &impl HostValue) -> Result<Data> {
+        let value = Reader::default().read(value, 0).map_err(|fault| fault.explained(name))?;
+        Ok(Data { value })
+    }
+
+    pub(crate) fn fields(&self) -> HostFields<'_> {
+        HostFields::of(&self.value)
+    }
+}
+
+impl Serialize for Data {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.value.serialize(serializer)
+    }
+}
+
+type Table = IndexMap<Value, Value>;
+
+/// The named fields of a table; none for any other value.
+#[derive(Clone, Copy)]
+pub struct HostFields<'a>(Option<&'a Table>);
+
+impl<'a> HostFields<'a> {
+    fn of(value: &'a Value) -> Self {
+        HostFields(value.downcast_object_ref())
+    }
+
+    pub fn count(self) -> usize {
+        self.0.map_or(0, Table::len)
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = (&'a str, HostFields<'a>)> {
+        let all = self.0.into_iter().flatten();
+        all.filter_map(|(key, value)| Some((key.as_str()?, HostFields::of(value))))
+    }
+}
+
+#[derive(Default)]
+struct Reader {
+    values: usize,
+    bytes: usize,
+}
+
+impl Reader {
+    fn read<T: HostValue>(&mut self, value: &T, depth: usize) -> Result<Value, Box<Fault>> {
+        self.values += 1;
+        if self.values > limits::HOST_VALUES {
+            let limit = grouped(limits::HOST_VALUES);
+            return Err(Fault::new(Code::TooLarge, format!("holds over {limit} values")));
+        }
+        Ok(match value.shape().map_err(Fault::invalid)? {
+            Shape::Null => Value::from(()),
+            Shape::Bool(truth) => truth.into(),
+            Shape::Integer(number) => integer(number).ok_or_else(|| {
+                Fault::invalid("is an integer that does not fit in 64 bits; pass it as text")
+            })?,
+            Shape::Float(number) => finite(Some(number))?,
+            Shape::Numeral(digits) => {
+                self.count(&digits)?;
+                let whole = digits.parse().ok().and_then(integer);
+                as_written(whole.map_or_else(|| finite(digits.parse().ok()), Ok)?, &digits)
+            }
+            Shape::Text(text) => self.count(text).map(|()| text.into())?,
+            _ if depth >= limits::NESTING => {
+                let cause = format!("holds itself, or is nested past {} levels", limits::NESTING);
+                return Err(Fault::new(Code::TooDeep, cause));
+            }
+            Shape::List(items) => {
+                let mut list = Vec::with_capacity(items.len());
+                for (index, item) in items.iter().enumerate() {
+                    list.push(self.read(item, depth + 1).map_err(|it| it.under(index.into()))?);
+                }
+                list.into()
+            }
+            Shape::Table(members) => {
+                let mut table = Table::with_capacity(members.len());
+                for (key, member) in &members {
+                    let key = self.key(key, depth + 1)?;
+                    let member =
+                        self.read(member, depth + 1).map_err(|it| it.under(key.clone()))?;
+                    if table.insert(key, member).is_some() {
+                        return Err(Fault::invalid("has two keys that are written alike"));
+                    }
+                }
+                Value::from_object(table)
+            }
+            Shape::Other(other) => self.read(&other, depth + 1)?,
+        })
+    }
+
+    fn key<T: HostValue>(&mut self, key: &T, depth: usize) -> Result<Value, Box<Fault>> {
+        match self.read(key, depth) {
+            Ok(key) if key.as_str().is_some() || key.is_integer() => Ok(key),
+            Err(fault) if fault.code != Code::InvalidValue => Err(fault),
+            _ => Err(Fault::invalid("has a key that is neither Unicode text nor an integer")),
+        }
+    }
+
+    fn count(&mut self, text: &str) -> Result<(), Box<Fault>> {
+        self.bytes += text.len();
+        if self.bytes > limits::FILE_BYTES {
+            let limit = limits::in_mib(limits::FILE_BYTES);
+            return Err(Fault::new(Code::TooLarge, format!("is over the limit of {limit}")));
+        }
+        Ok(())
+    }
+}
+
+fn integer(number: i128) -> Option<Value> {
+    u64::try_from(number).map(Value::from).or_else(|_| i64::try_from(number).map(Value::from)).ok()
+}
+
+fn finite(number: Option<f64>) -> Result<Value, Box<Fault>> {
+    let finite = number.filter(|number| number.is_finite()).map(Value::from);
+    finite.ok_or_else(|| Fault::invalid("is not a finite number; pass null or text"))
+}
+
+struct Fault {
+    code: Code,
+    cause: String,
+    /// The keys and indexes that lead to it, the innermost first.
+    path: Vec<Value>,
+}
+
+impl Fault {
+    fn new(code: Code, cause: String) -> Box<Self> {
+        Box::new(Fault { code, cause, path: Vec::new() })
+    }
+
+    fn invalid(cause: impl Into<String>) -> Box<Self> {
+        Fault::new(Code::InvalidValue, cause.into())
+    }
+
+    /// A limit is on the whole value, so it matters little where it was reached.
+    fn under(mut self: Box<Self>, key: Value) -> Box<Self> {
+        self.path.extend((self.code == Code::InvalidValue).then_some(key));
+        self
+    }
+
+    fn explained(&self, name: &str) -> Diagnostic {
+        let is_word = |key: &str| key.chars().all(|it| it.is_alphanumeric() || it == '_');
+        let steps = self.path.iter().rev().map(|key| match key.as_str() {
+            Some(key) if is_word(key) && !key.is_empty() => format!(".{}", shortened(key, 40)),
+            Some(key) => format!("[{:?}]", shortened(key, 40)),
+            None => format!("[{key}]"),
+        });
+        let (name, path) = (quoted(name), String::from_iter(steps));
+        let opened = name.strip_suffix('`').unwrap_or(&name);
+        Diagnostic::error(self.code, format!("{opened}{path}` {}", self.cause))
+    }
+}
