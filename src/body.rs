@@ -30,6 +30,9 @@ impl Prompt {
     /// Puts the prompt into `request`, a body for the API that `format` names, as
     /// `render --format` does. Pass `()` for a body that holds the prompt alone.
     ///
+    /// A binding whose callers have objects of their own uses [`view`](Self::view) and
+    /// [`patch`](Self::patch) instead.
+    ///
     /// ```
     /// let compiled = promptc::Workspace::open(".")?.compile(&promptc::Request::new());
     /// let body = compiled.prompt()?.body("anthropic", serde_json::json!({ "max_tokens": 100 }))?;

@@ -22,6 +22,7 @@
 
 mod agents;
 mod body;
+mod body_patch;
 mod bounded;
 mod build;
 mod cache;
@@ -60,8 +61,9 @@ mod workspace;
 mod writing;
 
 pub use body::Body;
+pub use body_patch::{BodyEdit, BodyPatch, BodyValue, BodyView};
 pub use compiled::Compiled;
-pub use compose::{Dropped, Prompt, PromptEntry};
+pub use compose::{Dropped, Message, Prompt, PromptEntry};
 pub use diagnostic::{Code, Diagnostic, Diagnostics, Excerpt, Result, Severity, wording};
 pub use load::Options;
 pub use origin::Location;

@@ -78,7 +78,7 @@ pub(super) fn keep_last_breakpoints(blocks: &mut [Block]) {
     }
 }
 
-/// Writes the whole text, and tells each block where it stands.
+/// Writes the system text and then each message under its role, and tells each block where it stands.
 pub(super) fn write_all(blocks: &mut [Block], destination: Destination) -> Result<String> {
     // Measured first: one file included many times must be refused before it is built.
     let mut size = 0;
@@ -89,8 +89,14 @@ pub(super) fn write_all(blocks: &mut [Block], destination: Destination) -> Resul
         fits.map_err(|error| error.at(&block.entry.origin, "this entry passes it"))?;
     }
     let mut text = String::with_capacity(size);
+    let mut speaker = None;
     for block in blocks {
-        text += if text.is_empty() { "" } else { block.separator.as_str() };
+        match block.entry.turn().filter(|turn| speaker.replace(*turn) != Some(*turn)) {
+            Some(turn) => {
+                text.extend([if text.is_empty() { "[" } else { "\n\n[" }, turn.name(), "]\n"])
+            }
+            None => text += if text.is_empty() { "" } else { block.separator.as_str() },
+        }
         let start = text.len();
         pieces(&block.entry, &block.content, |piece| text += piece);
         block.range = start..text.len();

@@ -11,13 +11,10 @@ use crate::template::{Mode, Runtime};
 
 const LARGEST_SHOWN: usize = 5;
 
-/// `None` if there is none, or if the text is sure to be within it: a token is at least one byte.
-pub(super) fn at_risk(text: &str, settings: &Settings, runtime: &Runtime) -> Option<usize> {
+/// `None` if there is none, or if that many bytes are sure to be within it: a token is at least one byte.
+pub(super) fn at_risk(bytes: usize, settings: &Settings, runtime: &Runtime) -> Option<usize> {
     let stated = settings.token_budget.as_ref().map(|budget| budget.value);
-    runtime
-        .max_tokens
-        .or(stated)
-        .filter(|budget| text.len() > *budget && runtime.mode != Mode::Literal)
+    runtime.max_tokens.or(stated).filter(|budget| bytes > *budget && runtime.mode != Mode::Literal)
 }
 
 /// The error for a prompt of `total` tokens, from which nothing more can be dropped.

@@ -8,6 +8,7 @@ use super::fill::fill;
 use super::filled::Filled;
 use super::fingerprint::Included;
 use super::fit::fit;
+use super::message::{messages_in, split_at_turns, text_across};
 use super::sections::{Written, patch_blocks};
 use super::tokens::Counter;
 use super::{
@@ -123,14 +124,20 @@ impl Draft {
             diagnostics.ok_or_report(self.write(runtime.destination)).unwrap_or_default();
         diagnostics.stop_on_error()?;
         let (mut dropped, mut overrun) = (Vec::new(), None);
-        let sent = text.strip_suffix('\n').unwrap_or_default();
-        if let Some(budget) = budget::at_risk(sent, &self.settings, runtime) {
+        let system = split_at_turns(&self.blocks).0;
+        let sent = text_across(&text, system);
+        let turns = || messages_in(&text, &self.blocks).map(|message| message.content());
+        let bytes = sent.len() + turns().map(str::len).sum::<usize>();
+        if let Some(budget) = budget::at_risk(bytes, &self.settings, runtime) {
             super::tokens::Tokenizer::ensure_available()?;
             let mut counter = Counter::default();
             let rules: Vec<_> =
-                self.blocks.iter().map(|block| self.slots[block.slot].separator).collect();
-            let fitted = fit(sent, &self.blocks, &rules, budget, |text| counter.count(text))?;
-            overrun = (fitted.total > budget).then_some((counter, fitted.total, budget));
+                system.iter().map(|block| self.slots[block.slot].separator).collect();
+            let fixed: usize = turns().map(|text| counter.count(text)).sum();
+            let room = budget.saturating_sub(fixed);
+            let fitted = fit(sent, system, &rules, room, |text| counter.count(text))?;
+            let total = fitted.total + fixed;
+            overrun = (total > budget).then_some((counter, total, budget));
             if !fitted.dropped.is_empty() {
                 dropped = self.take_out(&fitted.dropped);
                 text = self.write(runtime.destination)?;
@@ -188,12 +195,14 @@ impl Draft {
     }
 
     /// In each list with `dedup` on, the first of equal entries stays, or the protected one.
+    /// A dialogue may well say the same thing twice.
     fn duplicates(&self, dedup: [bool; 3]) -> Vec<(usize, Origin)> {
         let slot_of = |block: &Block| &self.slots[block.slot];
         let mut candidates: Vec<&Block> = self
             .blocks
             .iter()
             .filter(|block| dedup[slot_of(block).list as usize] && block.item.is_none())
+            .filter(|block| block.entry.turn().is_none())
             .collect();
         candidates.sort_by_key(|block| (!block.entry.is_protected(), slot_of(block).rank));
         let (mut firsts, mut duplicates) = (HashMap::default(), Vec::new());

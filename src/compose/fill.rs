@@ -381,6 +381,11 @@ fn refuse_contradictions(entry: &Entry) -> Result<()> {
             "a `required` or `locked` entry cannot have a `drop_order`",
             "it is never dropped: delete one of the two keys",
         )
+    } else if entry.fields.drop_order.is_some() && entry.turn().is_some() {
+        (
+            "a `turn` cannot have a `drop_order`",
+            "a dialogue with a gap says something else: delete `drop_order`, or choose turns with `when`",
+        )
     } else if entry.for_each().is_some() && entry.fields.generated.is_some() {
         (
             "a `generated` entry cannot have a `for_each`",

@@ -7,18 +7,28 @@ use crate::merge::Slot;
 pub const LEADING_POSITION: i64 = -1_000_000;
 
 /// The live slots in prompt order, each with whether it leads: while the retired key holds any entry,
-/// plain text comes first whatever the positions.
+/// plain text comes first whatever the positions. Turns follow all system text.
 pub fn arrange(slots: &[Slot]) -> Vec<(usize, bool)> {
     let live = || slots.iter().enumerate().filter(|(_, slot)| slot.is_live());
     let has_sections = live().any(|(_, slot)| slot.list == List::Sections);
     let mut keys: Vec<_> = live()
         .map(|(index, slot)| {
-            let leads = has_sections && slot.list == List::Prompts && slot.entry.is_plain();
-            (!leads, slot.entry.position(), slot.list, slot.rank, index)
+            let leads = has_sections
+                && slot.list == List::Prompts
+                && slot.entry.is_plain()
+                && slot.entry.turn().is_none();
+            (
+                slot.entry.turn().is_some(),
+                !leads,
+                slot.entry.position(),
+                slot.list,
+                slot.rank,
+                index,
+            )
         })
         .collect();
     keys.sort_unstable();
-    keys.into_iter().map(|(trails, .., index)| (index, !trails)).collect()
+    keys.into_iter().map(|(_, trails, .., index)| (index, !trails)).collect()
 }
 
 #[cfg(test)]

@@ -3,8 +3,9 @@
 use foldhash::HashMap;
 use indexmap::IndexSet;
 
-use super::{Block, Dropped, NamedFiles};
-use crate::config::{Separator, Settings};
+use super::message::{messages_in, split_at_turns, text_across};
+use super::{Block, Dropped, Message, NamedFiles};
+use crate::config::{Separator, Settings, Turn};
 use crate::diagnostic::wording::listed;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::load::{Root, Stage, Step};
@@ -26,7 +27,7 @@ use crate::text::Text;
 /// ```
 #[derive(Debug, Default)]
 pub struct Prompt {
-    /// With its final newline, unless it is empty.
+    /// The system text and then the turns, with a final newline unless it is empty.
     pub(super) text: String,
     pub(crate) blocks: Vec<Block>,
     /// Every entry that any layer gave, as the merge left it.
@@ -43,14 +44,39 @@ pub struct Prompt {
 }
 
 impl Prompt {
-    /// What `render` prints.
+    /// The system text as `render` prints it: with a line break, unless it is empty.
     pub fn printed(&self) -> &str {
+        let end = self.text().len();
+        &self.text[..end + usize::from(end > 0)]
+    }
+
+    /// The system text that a model receives. It does not hold the [`messages`](Self::messages).
+    pub fn text(&self) -> &str {
+        text_across(&self.text, split_at_turns(&self.blocks).0)
+    }
+
+    /// The entries that have a `turn`, in order, with neighbours of one role joined.
+    pub fn messages(&self) -> impl Iterator<Item = Message<'_>> {
+        messages_in(&self.text, &self.blocks)
+    }
+
+    /// For a person to compare: the system text, and then each message under its role.
+    pub(crate) fn transcript(&self) -> &str {
         &self.text
     }
 
-    /// What a model receives. `promptc render` prints this, and a line break.
-    pub fn text(&self) -> &str {
-        self.text.strip_suffix('\n').unwrap_or_default()
+    /// All that a model receives: the system text, and that of each message.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(self.text()).chain(self.messages().map(|message| message.content()))
+    }
+
+    /// For an output that holds system text alone. `place` names it.
+    pub(crate) fn ensure_no_turns(&self, place: &str, help: &str) -> Result<(), Diagnostic> {
+        let Some(first) = split_at_turns(&self.blocks).1.first() else { return Ok(()) };
+        let message = format!("the prompt has turns, and {place} has no place for them");
+        Err(Diagnostic::error(Code::PromptNotDelivered, message)
+            .at(&first.entry.origin, "this is a turn")
+            .with_help(help))
     }
 
     /// What was found beside it.
@@ -58,13 +84,13 @@ impl Prompt {
         &self.warnings
     }
 
-    /// How many tokens the text has, in OpenAI's `o200k_base`. Each call counts them anew.
+    /// How many tokens the text and the messages have, in OpenAI's `o200k_base`. Each call counts them anew.
     #[cfg(any(feature = "vocabulary", not(target_family = "wasm")))]
     pub fn tokens(&self) -> usize {
-        super::Tokenizer.count(self.text())
+        self.texts().map(|text| super::Tokenizer.count(text)).sum()
     }
 
-    /// The entries that make up the text, in order.
+    /// The entries that make up the text and then the messages, in order.
     pub fn entries(&self) -> impl ExactSizeIterator<Item = PromptEntry<'_>> {
         self.blocks.iter().map(|block| PromptEntry { block, text: self.text_of(block) })
     }
@@ -84,12 +110,11 @@ impl Prompt {
         &self.text[block.range.clone()]
     }
 
-    /// Runs of blocks that a separator other than a paragraph joins, each with its text.
+    /// Runs of system blocks that a separator other than a paragraph joins, each with its text.
     pub(crate) fn runs(&self) -> impl Iterator<Item = (&[Block], &str)> {
-        self.blocks.chunk_by(|_, next| next.separator != Separator::Paragraph).map(|run| {
-            let ends = run.first().zip(run.last());
-            (run, ends.map_or("", |(first, last)| &self.text[first.range.start..last.range.end]))
-        })
+        let system = split_at_turns(&self.blocks).0;
+        let runs = system.chunk_by(|_, next| next.separator != Separator::Paragraph);
+        runs.map(|run| (run, text_across(&self.text, run)))
     }
 
     /// The warning for a command that is about to hand over nothing.
@@ -177,6 +202,11 @@ impl<'a> PromptEntry<'a> {
     /// Its `title`, if it has one.
     pub fn title(&self) -> Option<&'a str> {
         self.block.entry.title()
+    }
+
+    /// Its `turn`, if it is a message: `user` or `assistant`.
+    pub fn turn(&self) -> Option<&'static str> {
+        self.block.entry.turn().map(Turn::name)
     }
 
     /// Where its text was written.

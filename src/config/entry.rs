@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
 
-use super::fields::{Body, Cache, Fields};
+use super::fields::{Body, Cache, Fields, Turn};
 use super::reader::{KeyReader, WrittenIn};
 use super::stated::StatedKey;
 use super::table::Declared;
@@ -82,6 +82,10 @@ impl Entry {
         let replaced =
             self.fields.replace_section.as_deref().map(|it| (SectionAction::Replace, it));
         replaced.or(self.fields.append_to_section.as_deref().map(|it| (SectionAction::Append, it)))
+    }
+
+    pub fn turn(&self) -> Option<Turn> {
+        self.fields.turn
     }
 
     pub fn position(&self) -> i64 {

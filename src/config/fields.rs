@@ -33,6 +33,8 @@ record! {
         key "title" [NotCompared]: Label as title;
         /// The tagged text is markup, and is never wrapped in CDATA.
         key "raw": bool as raw;
+        /// Makes it a message with this role, ahead of the request's own, and not system text.
+        key "turn" [NotStored]: OneOf<Turn> as turn;
         /// Lower comes first. The default is 0.
         key "position" [NotCompared]: i64 as position;
         /// A later entry with this id patches this one in place.
@@ -81,6 +83,27 @@ pub enum Cache {
 impl Choice for Cache {
     const WORDS: &[(&str, Self)] = &[("1h", Cache::Hour)];
     const TRUE_AND_FALSE: Option<(Self, Self)> = Some((Cache::Short, Cache::Off));
+}
+
+/// Who says an entry that is a message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Turn {
+    User,
+    Assistant,
+}
+
+impl Turn {
+    pub const fn name(self) -> &'static str {
+        match self {
+            Turn::User => "user",
+            Turn::Assistant => "assistant",
+        }
+    }
+}
+
+impl Choice for Turn {
+    const WORDS: &[(&str, Self)] =
+        &[(Turn::User.name(), Turn::User), (Turn::Assistant.name(), Turn::Assistant)];
 }
 
 impl Fields {

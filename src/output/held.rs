@@ -4,12 +4,11 @@ use foldhash::{HashMap, HashSet};
 
 use super::gemini_shape::{INSTRUCTION_KEYS, SDK_SETTINGS};
 use super::json::string;
-use super::request::Object;
+use super::request::{Object, reread};
 use super::system_text::is_system;
 use crate::compose::Prompt;
 use crate::diagnostic::Result;
-use crate::origin::Source;
-use crate::syntax::{self, Node, Value};
+use crate::syntax::{Node, Value};
 
 const GAP: &str = "\n\n";
 const SYSTEM_KEYS: [&str; 2] = ["system", "instructions"];
@@ -37,7 +36,7 @@ pub(super) fn in_body(prompt: &Prompt, request: &Node, keys: &[&str]) -> Result<
         _ if prompt.runs().all(|(_, run)| search.found.contains(run)) => Held::All,
         rest => {
             let json = rest.json(request).unwrap_or_else(|| "{}".into());
-            Held::Part(syntax::json::parse(&Source::argument("the request body", &json).whole())?)
+            Held::Part(reread(&json)?)
         }
     })
 }

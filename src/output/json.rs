@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use serde::Serialize;
 
-use crate::compose::{Block, Prompt};
-use crate::config::Cache;
+use crate::compose::{Block, Message, Prompt};
+use crate::config::{Cache, Turn};
 use crate::diagnostic::wording::drives_terminal;
 use crate::digest::{Digest, Sha256, in_hex};
 use crate::origin::Origin;
@@ -70,6 +70,8 @@ pub struct Rendered<'a> {
     id: Option<&'a str>,
     tag: Option<&'a str>,
     title: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    turn: Option<&'static str>,
     position: i64,
     source: Place<'a>,
     #[serde(flatten)]
@@ -87,6 +89,7 @@ impl<'a> Rendered<'a> {
             id: entry.id(),
             tag: entry.tag(),
             title: entry.title(),
+            turn: entry.turn().map(Turn::name),
             position: entry.position(),
             source: (&entry.origin).into(),
             patched: Patched::of(block),
@@ -105,6 +108,8 @@ pub fn record(prompt: &Prompt) -> impl Serialize {
     struct Whole<'a> {
         version: u32,
         text: &'a str,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        messages: Vec<Message<'a>>,
         entries: Vec<Rendered<'a>>,
         dropped: Vec<LeftOut>,
         fingerprint: String,
@@ -124,7 +129,7 @@ pub fn record(prompt: &Prompt) -> impl Serialize {
     let (mut prefix, mut hashed_to) = (Sha256::new(), 0);
     let entries = prompt.blocks.iter().map(|block| {
         let prefix_hash = (block.entry.cache() != Cache::Off).then(|| {
-            prefix.update(&prompt.text()[hashed_to..block.range.end]);
+            prefix.update(&prompt.transcript()[hashed_to..block.range.end]);
             hashed_to = block.range.end;
             in_hex(prefix.clone())
         });
@@ -133,6 +138,7 @@ pub fn record(prompt: &Prompt) -> impl Serialize {
     Whole {
         version: VERSION,
         text: prompt.text(),
+        messages: prompt.messages().collect(),
         entries: entries.collect(),
         dropped: dropped.collect(),
         fingerprint: prompt.fingerprint(),

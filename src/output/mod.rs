@@ -9,6 +9,9 @@ mod openai_cache;
 mod page;
 pub mod provider;
 mod request;
+mod shapes;
 mod system_text;
+mod turns;
 
 pub use page::{Look, Page, cell, style, width_of};
+pub use request::reread;

@@ -1,63 +1,24 @@
 //! A prompt in the shape that each provider's API takes.
 
-use std::str::FromStr;
-
 use serde_json::{Value as Json, json};
 
 use super::breakpoints::{self, cache_of};
-use super::gemini_shape::{INSTRUCTION_KEYS, SDK_SETTINGS, instruction_key, is_for_sdk};
+pub use super::gemini_shape::SDK_SETTINGS;
+use super::gemini_shape::{INSTRUCTION_KEYS, instruction_key, is_for_sdk};
 use super::held::{self, Held};
 use super::json::string;
-use super::request::{Object, list, text_of};
+use super::request::{Object, list, reread, text_of};
+pub use super::shapes::Provider;
+use super::shapes::{elements, is_completion};
+pub use super::system_text::SYSTEM_ROLES;
 use super::system_text::{is_system, texts_of};
+use super::turns::{self, Missing};
 use super::{obstacles, openai_cache};
 use crate::compose::Prompt;
 use crate::config::Cache;
-use crate::diagnostic::wording::{listed, quoted};
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
+use crate::diagnostic::wording::quoted;
+use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::syntax::{Node, Value};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Provider {
-    Anthropic,
-    OpenAi,
-    OpenAiResponses,
-    OpenAiCompatible,
-    Gemini,
-    Ollama,
-    Bedrock,
-}
-
-impl Provider {
-    /// Each provider, with the name of its format.
-    pub const NAMED: [(&str, Provider); 7] = [
-        ("anthropic", Provider::Anthropic),
-        ("openai", Provider::OpenAi),
-        ("openai-responses", Provider::OpenAiResponses),
-        ("openai-compatible", Provider::OpenAiCompatible),
-        ("gemini", Provider::Gemini),
-        ("ollama", Provider::Ollama),
-        ("bedrock", Provider::Bedrock),
-    ];
-
-    /// `None` for `text` and `json`, which are no request bodies.
-    pub fn of_format(name: &str) -> Result<Option<Self>> {
-        if ["text", "json"].contains(&name) { Ok(None) } else { name.parse().map(Some) }
-    }
-}
-
-impl FromStr for Provider {
-    type Err = Diagnostic;
-
-    fn from_str(typed: &str) -> Result<Self> {
-        let found = Provider::NAMED.iter().find(|(name, _)| *name == typed);
-        found.map(|(_, provider)| *provider).ok_or_else(|| {
-            let names = listed(Provider::NAMED.map(|(name, _)| name));
-            Diagnostic::error(Code::InvalidValue, format!("no format is named {}", quoted(typed)))
-                .with_help(format!("the formats are {names}"))
-        })
-    }
-}
 
 /// The `request`, or an empty one, with the prompt in it once, ahead of what it says already.
 pub fn body(
@@ -73,8 +34,13 @@ pub fn body(
         && given.get("anthropic_version").is_some()
         && given.get("prompt").is_none();
     let provider = if invokes_claude { Provider::Anthropic } else { provider };
-    let Some(request) = request else { return with_prompt(provider, prompt, None, warnings) };
-    if let Some(error) = obstacle(provider, request) {
+    let request = match request {
+        Some(request) => request,
+        None => &reread("{}")?,
+    };
+    if let Some(error) =
+        turns::obstacle(provider, prompt, request).or_else(|| obstacle(provider, request))
+    {
         return Err(error);
     }
     warnings.extend(match provider {
@@ -82,36 +48,63 @@ pub fn body(
         Provider::OpenAiResponses => openai_cache::unused_in_responses(prompt, request),
         _ => None,
     });
-    match held::in_body(prompt, request, system_keys(provider, request))? {
-        Held::Nothing => with_prompt(provider, prompt, Some(request), warnings),
-        Held::Part(rest) => with_prompt(provider, prompt, Some(&rest), warnings),
-        Held::All => {
-            let mut body = given;
-            if provider == Provider::OpenAiCompatible {
-                put_one_message(&mut body, None, warnings)?;
-            }
-            verify_breakpoints(provider, None, Some(request), warnings)?;
-            Ok(body.write() + "\n")
-        }
+    let longer = with_turns(provider, prompt, request)?;
+    let request = longer.as_ref().unwrap_or(request);
+    if prompt.text().is_empty() {
+        return as_it_is(provider, request, warnings);
     }
+    match held::in_body(prompt, request, system_keys(provider, request))? {
+        Held::Nothing => with_prompt(provider, prompt, request, warnings),
+        Held::Part(rest) => with_prompt(provider, prompt, &rest, warnings),
+        Held::All => as_it_is(provider, request, warnings),
+    }
+}
+
+/// For a request that lacks none of the system text.
+fn as_it_is(provider: Provider, request: &Node, warnings: &mut Diagnostics) -> Result<String> {
+    let mut body = Object::of(Some(request), "a request body")?;
+    if provider == Provider::OpenAiCompatible && messages_of(&body)?.iter().any(is_system) {
+        put_one_message(&mut body, None, warnings)?;
+    }
+    verify_breakpoints(provider, None, Some(request), warnings)?;
+    Ok(body.write() + "\n")
+}
+
+/// The request with the turns that it lacks, or `None` if it lacks none.
+fn with_turns(provider: Provider, prompt: &Prompt, request: &Node) -> Result<Option<Node>> {
+    let missing = Missing::of(provider, prompt, request);
+    if missing.messages.is_empty() {
+        return Ok(None);
+    }
+    let mut body = Object::of(Some(request), "a request body")?;
+    let marks = provider != Provider::OpenAi || openai_cache::is_asked_for(request);
+    body.set(provider.messages_key(), missing.put_into(provider, request, marks)?);
+    // A plain string as `contents` may have been the only sign that this is an SDK's call.
+    if provider == Provider::Gemini
+        && is_for_sdk(request)
+        && request.member(SDK_SETTINGS).is_none()
+        && !prompt.text().is_empty()
+    {
+        body.set(SDK_SETTINGS, "{}".into());
+    }
+    reread(&body.write()).map(Some)
 }
 
 fn with_prompt(
     provider: Provider,
     prompt: &Prompt,
-    request: Option<&Node>,
+    request: &Node,
     warnings: &mut Diagnostics,
 ) -> Result<String> {
-    let mut body = Object::of(request, "a request body")?;
-    verify_breakpoints(provider, Some(prompt), request, warnings)?;
-    let takes_breakpoints =
-        provider != Provider::OpenAi || request.is_some_and(openai_cache::is_asked_for);
+    let mut body = Object::of(Some(request), "a request body")?;
+    verify_breakpoints(provider, Some(prompt), Some(request), warnings)?;
+    let takes_breakpoints = provider != Provider::OpenAi || openai_cache::is_asked_for(request);
     let elements = prompt.runs().flat_map(|(run, text)| {
         elements(provider, text, if takes_breakpoints { cache_of(run) } else { Cache::Off })
     });
     let text = prompt.text();
     match provider {
-        Provider::Ollama if request.is_some_and(is_completion) => {
+        Provider::Ollama if is_completion(request) => {
             put_text(&mut body, "system", text)?;
         }
         Provider::OpenAiResponses => put_text(&mut body, "instructions", text)?,
@@ -126,11 +119,11 @@ fn with_prompt(
             body.set("messages", list([message].into_iter(), messages_of(&body)?));
         }
         Provider::OpenAiCompatible => put_one_message(&mut body, Some(text), warnings)?,
-        Provider::Gemini if request.is_some_and(is_for_sdk) => {
+        Provider::Gemini if is_for_sdk(request) => {
             let settings = with_instruction(body.get(SDK_SETTINGS), elements)?;
             body.set(SDK_SETTINGS, settings.write());
         }
-        Provider::Gemini => body = with_instruction(request, elements)?,
+        Provider::Gemini => body = with_instruction(Some(request), elements)?,
     }
     Ok(body.write() + "\n")
 }
@@ -218,11 +211,6 @@ fn messages_of<'a>(body: &Object<'a>) -> Result<&'a [Node]> {
     }
 }
 
-/// Ollama's other endpoint takes one `prompt`, and its system prompt as a string.
-fn is_completion(request: &Node) -> bool {
-    request.get("prompt").is_some() && request.get("messages").is_none()
-}
-
 /// The first reason why this body cannot do what its author means.
 fn obstacle(provider: Provider, request: &Node) -> Option<Diagnostic> {
     let obstacle = match provider {
@@ -242,27 +230,6 @@ fn obstacle(provider: Provider, request: &Node) -> Option<Diagnostic> {
     obstacle
         .or_else(|| obstacles::for_another_api(request, own_keys))
         .or_else(|| obstacles::stray_system_text(request).filter(|_| is_chat))
-}
-
-fn elements(provider: Provider, text: &str, cache: Cache) -> Vec<Json> {
-    let marker = |kind: &str| match cache {
-        Cache::Hour => json!({ "type": kind, "ttl": "1h" }),
-        _ => json!({ "type": kind }),
-    };
-    match (provider, cache != Cache::Off) {
-        (Provider::Anthropic, true) => {
-            vec![json!({ "type": "text", "text": text, "cache_control": marker("ephemeral") })]
-        }
-        (Provider::OpenAi, true) => {
-            let breakpoint = json!({ "mode": "explicit" });
-            vec![json!({ "type": "text", "text": text, (openai_cache::BREAKPOINT): breakpoint })]
-        }
-        (Provider::Bedrock, true) => {
-            vec![json!({ "text": text }), json!({ "cachePoint": marker("default") })]
-        }
-        (Provider::Bedrock | Provider::Gemini, _) => vec![json!({ "text": text })],
-        _ => vec![json!({ "type": "text", "text": text })],
-    }
 }
 
 /// Our elements, then those of the system prompt that the request has: a string or a list.
@@ -285,18 +252,4 @@ fn ahead_of(
         }
     }
     Ok(format!("[{}]", all.join(",")))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Provider;
-
-    #[test]
-    fn a_name_leads_to_its_provider() {
-        for (name, provider) in Provider::NAMED {
-            assert_eq!(name.parse::<Provider>().unwrap(), provider);
-        }
-        let error = "claude".parse::<Provider>().unwrap_err();
-        assert!(error.help().unwrap().contains("openai-compatible"));
-    }
 }

@@ -7,7 +7,8 @@ use serde_json::Value as Json;
 
 use super::json::string;
 use crate::diagnostic::Result;
-use crate::syntax::Node;
+use crate::origin::Source;
+use crate::syntax::{self, Node};
 
 /// What a new key goes ahead of, in each provider's spelling.
 pub(super) const CONVERSATION_KEYS: [&str; 3] = ["messages", "contents", "input"];
@@ -48,6 +49,11 @@ impl<'a> Object<'a> {
             self.members.iter().map(|(key, value)| format!("{}:{value}", string(key))).collect();
         format!("{{{}}}", members.join(","))
     }
+}
+
+/// A body that promptc has written, to be read or changed further.
+pub fn reread(json: &str) -> Result<Node> {
+    syntax::json::parse(&Source::argument("the request body", json).whole())
 }
 
 pub(super) fn list<'a>(

@@ -5,8 +5,10 @@ use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::syntax::{Node, Value};
 
 /// `developer` is OpenAI's newer name for the role. Other servers refuse it, or read it as `system`.
+pub const SYSTEM_ROLES: [&str; 2] = ["system", "developer"];
+
 pub(super) fn is_system(message: &Node) -> bool {
-    is_text(message.get("role"), "system") || is_text(message.get("role"), "developer")
+    SYSTEM_ROLES.iter().any(|role| is_text(message.get("role"), role))
 }
 
 /// The text of each part of a system message, in order.

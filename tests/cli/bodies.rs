@@ -1,5 +1,7 @@
 //! What a request body already holds, and what that means for the prompt.
 
+mod turns;
+
 use crate::support::{Project, Run};
 
 fn render(format: &str, body: &str) -> Run {

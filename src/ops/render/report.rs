@@ -70,7 +70,11 @@ pub fn render(workspace: &Workspace, request: &RenderRequest) -> Result<RenderRe
     warnings.extend(prompt.emptiness());
     let structured = match provider {
         Some(provider) => Some(provider::body(provider, &prompt, body.as_ref(), &mut warnings)?),
-        None => (format == "json").then(|| json::prompt(&prompt)),
+        None if format == "json" => Some(json::prompt(&prompt)),
+        None => {
+            let help = "write a request body, as with `--format anthropic`, or use `--format json`";
+            prompt.ensure_no_turns("plain text", help).map(|()| None)?
+        }
     };
     if let Some((path, output)) = path.zip(output.as_ref()) {
         if request.revision.is_some() {
