@@ -24,6 +24,7 @@ pub fn shared() -> &'static Environment<'static> {
         super::spelling::add_to(&mut environment);
         trace::add_to(&mut environment);
         writers::add_to(&mut environment);
+        super::python::add_to(&mut environment);
         environment
     });
     &SHARED

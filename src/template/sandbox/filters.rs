@@ -104,10 +104,8 @@ fn grouping(state: &mut State<'_, '_>, arguments: &[Value]) -> Result<(), Error>
 }
 
 fn map_arguments(state: &mut State<'_, '_>, arguments: &[Value]) -> Result<(), Error> {
-    let most = limits::TEMPLATE_MAP_ARGUMENTS;
-    if arguments.len() > 1 + most {
-        let message = format!("`map` has more arguments than the limit of {most}");
-        return Err(refusal::new(message, "write a `for` loop"));
+    if arguments.len() > 1 + limits::TEMPLATE_MAP_ARGUMENTS {
+        return Err(refusal::too_many_for_map());
     }
     let [items, filter, rest @ ..] = arguments else { return Ok(()) };
     let Some(filter) = filter.as_str() else { return Ok(()) };

@@ -10,7 +10,8 @@ use minijinja::{Error, ErrorKind};
 
 use super::lines::Lines;
 use super::list::{List, Size};
-use super::{checks, comparing, indent, nulls, size, trace};
+use super::python::Translator;
+use super::{checks, comparing, dialect, indent, nulls, size, trace};
 
 /// MiniJinja looks a filter or test with this number up by its name.
 const BY_NAME: u8 = !0;
@@ -59,21 +60,28 @@ pub fn with_checks<'a>(
     let mut copier =
         Copier { old, lines, new, index: 0, length: 0, open, jumps, may_recurse: false };
     let (mut moved_to, mut statement) = (Vec::new(), 0_u32);
+    let mut python = dialect::names_jinja(old.name()).then(Translator::default);
     for instruction in all() {
         moved_to.push(copier.length);
         if macro_starts.contains(&copier.index) {
             copier.open.push(Open::Macro);
         }
         copier.follow_nesting(instruction);
-        if has_spelling {
+        if has_spelling && python.is_none() {
             copier.add(super::spelling::conversion_for(instruction));
         }
-        copier.copy(instruction.clone())?;
+        let before = copier.index.checked_sub(1).and_then(|index| old.get(index));
+        match python.as_mut().and_then(|python| python.translated(before, instruction)) {
+            Some(steps) => copier.add(steps),
+            None => copier.copy(instruction.clone())?,
+        }
         if is_traced && let Some(expression) = trace::watched(old, copier.index) {
             copier.add([DupTop, LoadConst(expression.into()), LoadConst(statement.into())]);
             copier.add([PerformTest(trace::NOTE, Some(3), BY_NAME), DiscardTop]);
         }
-        copier.check_if_tested(instruction);
+        if python.is_none() {
+            copier.check_if_tested(instruction);
+        }
         statement += u32::from(trace::ends_statement(instruction));
         copier.index += 1;
     }

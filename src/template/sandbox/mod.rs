@@ -18,6 +18,7 @@ mod nulls;
 pub mod outline;
 mod pieces;
 pub mod program;
+mod python;
 mod reads;
 pub mod refusal;
 pub mod scope;

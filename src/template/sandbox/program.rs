@@ -12,7 +12,7 @@ use minijinja::{AutoEscape, Environment, Error, Value};
 use super::dialect::{JINJA, names_jinja};
 use super::include_tags::{Tag, tags_in};
 use super::lines::Lines;
-use super::{folding, instrument, marks, outline, unknown};
+use super::{folding, instrument, marks, outline, python, unknown};
 use crate::limits;
 use crate::text::Text;
 
@@ -139,7 +139,17 @@ impl Program {
         outline::with_stack(outline.is_deep, || {
             Program::try_new(Texts { written: template.to_owned(), masked }, |texts| {
                 let template = texts.masked.as_ref().unwrap_or(&texts.written);
-                let (tree, constant_bytes) = folding::parse(template)?;
+                let (tree, constant_bytes) = match is_jinja {
+                    true => (
+                        python::Source(template).statement(&machinery::parse(
+                            template,
+                            JINJA,
+                            super::environment::syntax(),
+                        )?)?,
+                        0,
+                    ),
+                    false => folding::parse(template)?,
+                };
                 let mut generator = CodeGenerator::new(
                     if is_jinja { JINJA } else { folding::TEMPLATE_NAME },
                     template,

@@ -39,8 +39,12 @@ pub fn at(span: Option<Span>, message: impl Into<String>, help: &'static str) ->
 
 /// For what would run, and give the wrong text.
 pub fn mistake(message: impl Into<String>, help: &'static str) -> Error {
-    let refusal =
-        Refusal { code: Code::InvalidTemplate, message: message.into(), help, range: None };
+    mistake_at(None, message, help)
+}
+
+pub fn mistake_at(span: Option<Span>, message: impl Into<String>, help: &'static str) -> Error {
+    let range = span.map(|span| span.start_offset as usize..span.end_offset as usize);
+    let refusal = Refusal { code: Code::InvalidTemplate, message: message.into(), help, range };
     Error::from(ErrorKind::InvalidOperation).with_source(refusal)
 }
 
@@ -64,6 +68,11 @@ pub fn out_of_request_fuel(cause: Option<Error>) -> Error {
         range: cause.and_then(|cause| cause.range()),
     };
     Error::from(ErrorKind::InvalidOperation).with_source(refusal)
+}
+
+pub fn too_many_for_map() -> Error {
+    let most = limits::TEMPLATE_MAP_ARGUMENTS;
+    new(format!("`map` has more arguments than the limit of {most}"), "write a `for` loop")
 }
 
 pub fn too_deep(levels: usize) -> Error {

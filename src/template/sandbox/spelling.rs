@@ -67,6 +67,11 @@ pub fn unspelled(value: &Value) -> Value {
     value.downcast_object_ref::<Spelled>().map_or(value, |spelled| &spelled.number).clone()
 }
 
+/// The number and its spelling, if it has one of its own.
+pub fn spelled(value: &Value) -> Option<(&Value, &str)> {
+    value.downcast_object_ref().map(|Spelled { number, written }| (number, written.as_str()))
+}
+
 pub fn holds_spelling(value: &Value) -> bool {
     let Some(object) = value.as_object() else { return false };
     match object.repr() {

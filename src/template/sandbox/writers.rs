@@ -7,7 +7,7 @@ use minijinja::value::{Kwargs, Rest, Value, ValueKind, ValueOrKwargs};
 use minijinja::{AutoEscape, Environment, Error, ErrorKind, State, escape_formatter, filters};
 
 use super::size::{self, is_container};
-use super::{allowance, fields, nulls, refusal};
+use super::{allowance, dialect, fields, nulls, python, refusal};
 use crate::limits;
 
 const BYTES_PER_FUEL: usize = 64;
@@ -19,12 +19,12 @@ const LEVELS_PER_FUEL: usize = 4;
 /// costs nothing to build and terabytes to print; and an undefined item would print as nothing.
 pub fn add_to(environment: &mut Environment<'static>) {
     environment.set_formatter(|output, state, value| {
-        if is_container(value) {
+        if dialect::is_jinja(state) {
+            return python::print(output, state, value);
+        } else if is_container(value) {
             weigh(state, value, 0)?;
         }
-        if !super::dialect::is_jinja(state) {
-            nulls::ensure_none_inside(value)?;
-        }
+        nulls::ensure_none_inside(value)?;
         allowance::note_written(state, value.as_str().map_or(0, str::len))?;
         if matches!(state.auto_escape(), AutoEscape::Html) && value.as_str().is_some() {
             let escaped = escape(state, value)?;

@@ -1,0 +1,31 @@
+//! Values as Python has them: Jinja2's operators, filters, tests and functions, and the methods of
+//! text, lists and dicts. Each gives what Python gives, or an error, and pays for its work in fuel.
+
+mod arguments;
+mod braces;
+mod dumping;
+mod globals;
+mod kinds;
+mod layout;
+mod letters;
+mod library;
+mod list_filters;
+mod literals;
+mod lookup;
+mod methods;
+mod numerals;
+mod objects;
+mod operators;
+mod order;
+mod percent;
+mod printing;
+mod statements;
+mod steps;
+mod text_filters;
+mod text_methods;
+mod tree;
+mod web;
+mod wrapping;
+
+pub use steps::{Translator, add_to, print};
+pub use tree::Source;
