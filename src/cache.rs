@@ -1,4 +1,4 @@
-//! A map from paths to values that many threads fill and read.
+//! Maps that many threads fill and read.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -62,12 +62,94 @@ impl<T: Clone> Cache<T> {
     }
 }
 
+/// For keys that can come from requests without end. A full cache starts again.
+pub struct BoundedCache<T> {
+    most_bytes: usize,
+    kept: RwLock<Kept<T>>,
+}
+
+struct Kept<T> {
+    by_key: HashMap<Box<[u8]>, T>,
+    bytes: usize,
+}
+
+/// About what the map takes for any key.
+const BYTES_PER_KEY: usize = 64;
+
+impl<T: Clone> BoundedCache<T> {
+    pub fn new(most_bytes: usize) -> Self {
+        BoundedCache {
+            most_bytes,
+            kept: RwLock::new(Kept { by_key: HashMap::default(), bytes: 0 }),
+        }
+    }
+
+    pub fn get(&self, key: &[u8]) -> Option<T> {
+        self.kept.read().unwrap_or_else(PoisonError::into_inner).by_key.get(key).cloned()
+    }
+
+    /// `bytes` is an estimate of the value's size. One that is too large is not kept.
+    pub fn insert(&self, key: &[u8], value: T, bytes: usize) {
+        let bytes = bytes.saturating_add(key.len() + BYTES_PER_KEY);
+        if bytes > self.most_bytes {
+            return;
+        }
+        let mut kept = self.kept.write().unwrap_or_else(PoisonError::into_inner);
+        if kept.bytes + bytes > self.most_bytes {
+            *kept = Kept { by_key: HashMap::default(), bytes: 0 };
+        }
+        kept.bytes += bytes;
+        kept.by_key.insert(key.into(), value);
+    }
+}
+
+/// A key of several parts. They end in bytes that no UTF-8 text holds, so that none runs into the next.
+pub struct CacheKey(Vec<u8>);
+
+impl Default for CacheKey {
+    fn default() -> Self {
+        CacheKey(Vec::with_capacity(256))
+    }
+}
+
+impl CacheKey {
+    /// A part of fixed length, for the start of the key.
+    pub fn add_mark(&mut self, mark: u8) {
+        self.0.push(mark);
+    }
+
+    pub fn add_text(&mut self, text: &str) {
+        self.0.extend_from_slice(text.as_bytes());
+        self.0.push(0xff);
+    }
+
+    pub fn end_list(&mut self) {
+        self.0.push(0xfe);
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.0
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use std::path::Path;
     use std::sync::atomic::{AtomicUsize, Ordering};
 
-    use super::Cache;
+    use super::{BoundedCache, Cache};
+
+    #[test]
+    fn a_full_cache_starts_again_and_a_large_value_is_not_kept() {
+        let cache = BoundedCache::new(3000);
+        let kept = || [b"a", b"b", b"c", b"d"].map(|key| cache.get(key));
+        cache.insert(b"a", 1, 1000);
+        cache.insert(b"b", 2, 1000);
+        cache.insert(b"c", 3, 3000);
+        assert_eq!(kept(), [Some(1), Some(2), None, None]);
+        cache.insert(b"d", 4, 1000);
+        assert_eq!(kept(), [None, None, None, Some(4)]);
+    }
 
     #[test]
     fn a_value_is_made_once_and_a_failure_is_tried_again() {
