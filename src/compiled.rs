@@ -1,11 +1,10 @@
 //! The result of one compile.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use crate::compose::Prompt;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
-use crate::origin::Source;
+use crate::load::Reads;
 
 /// What one compile gave: the prompt if there is one, the diagnostics, and the files that it read.
 ///
@@ -23,7 +22,7 @@ use crate::origin::Source;
 #[must_use]
 pub struct Compiled {
     pub(crate) outcome: Result<Prompt, Diagnostics>,
-    pub(crate) files: Vec<Arc<Source>>,
+    pub(crate) reads: Reads,
 }
 
 impl Compiled {
@@ -43,7 +42,10 @@ impl Compiled {
     /// The real path of each file whose content this compile used, once, also if it then failed.
     /// Built-in files have no path, and are left out.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.files.iter().filter_map(|source| source.path.as_deref()).filter(|path| path.has_root())
+        self.reads
+            .files()
+            .filter_map(|source| source.path.as_deref())
+            .filter(|path| path.has_root())
     }
 
     /// The prompt, or else every error, with the warnings that were found beside them.

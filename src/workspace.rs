@@ -7,8 +7,7 @@ use std::{fmt, io};
 use crate::compile::{Outline, compile, outline};
 use crate::compiled::Compiled;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result, wording};
-use crate::load::{self, Listed, Listing, Options, Overlay, Search, Session, Snapshot};
-use crate::origin::Source;
+use crate::load::{self, Listed, Listing, Options, Overlay, Reads, Search, Session, Snapshot};
 use crate::preload::Preloaded;
 use crate::request::{CommandLine, Request};
 use crate::source::{Files, layout};
@@ -100,13 +99,13 @@ impl Workspace {
     pub fn compile(&self, request: &Request) -> Compiled {
         let session = Session::new(&self.snapshot);
         let mut outcome = compile(request, &session);
-        let files = session.into_files_read();
+        let reads = session.into_reads();
         if outcome.is_ok()
-            && let Some(error) = self.missing_from_revision(&files)
+            && let Some(error) = self.missing_from_revision(&reads)
         {
             outcome = Err(error.into());
         }
-        Compiled { outcome, files }
+        Compiled { outcome, reads }
     }
 
     /// Opens the same path again, and so follows a link that has moved. This workspace stays as it is.
@@ -206,12 +205,12 @@ impl Workspace {
 
     /// A replay is exact, or there is none. An opened workspace has looked at more than one prompt
     /// needs, so there only the files that were `read` count.
-    fn missing_from_revision(&self, read: &[Arc<Source>]) -> Option<Diagnostic> {
+    fn missing_from_revision(&self, read: &Reads) -> Option<Diagnostic> {
         let name = self.snapshot.options.revision.as_ref()?;
         let is_needed = |path: &Path| {
             self.opened.is_none()
                 || read
-                    .iter()
+                    .files()
                     .filter_map(|file| file.path.as_ref())
                     .any(|file| file.starts_with(path))
         };

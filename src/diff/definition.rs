@@ -100,7 +100,7 @@ impl Definition {
             is_from_base: stages.map(|stage| stage == Stage::Base).collect(),
             data: data_of(&settings, &blocks, &request.runtime, &session),
             sections: Written::of(&slots, &section_removals, &steps, &session).changes,
-            files: session.into_files_read(),
+            files: session.into_reads().files().cloned().collect(),
             assembled,
             blocks,
             settings,

@@ -8,11 +8,10 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::document::Document;
-use super::{History, Root, Snapshot};
+use super::{History, Reads, Root, Snapshot};
 use crate::config::{Body, Entry, HistoryName, Layer};
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::limits;
 use crate::origin::{Located, Source};
 use crate::source::{Files, Found, ReadScope, layout, may_leave_folder};
 use crate::syntax::damage::ensure_undamaged;
@@ -23,14 +22,14 @@ pub struct Session<'a> {
     pub files: &'a Files,
     reads: RefCell<Reads>,
     /// Files of the user root that are links to elsewhere, as dotfile managers make them.
-    linked_user_files: RefCell<HashSet<PathBuf>>,
+    linked_user_files: RefCell<Option<Arc<HashSet<PathBuf>>>>,
 }
 
-#[derive(Default)]
-struct Reads {
-    in_order: Vec<Arc<Source>>,
-    seen: HashSet<*const Source>,
-    bytes: usize,
+/// What a session has read and come to trust, for a later one to go on from.
+#[derive(Debug)]
+pub struct Progress {
+    reads: Reads,
+    linked_user_files: Option<Arc<HashSet<PathBuf>>>,
 }
 
 impl<'a> Session<'a> {
@@ -39,14 +38,35 @@ impl<'a> Session<'a> {
         Session { snapshot, files: &snapshot.files, reads, linked_user_files }
     }
 
-    /// Every file that was read, once each, in the order first asked for.
-    pub fn into_files_read(self) -> Vec<Arc<Source>> {
-        self.reads.into_inner().in_order
+    pub fn into_reads(self) -> Reads {
+        self.reads.into_inner()
+    }
+
+    pub fn progress(&self) -> Progress {
+        let linked_user_files = self.linked_user_files.borrow().clone();
+        Progress { reads: self.reads.borrow().clone(), linked_user_files }
+    }
+
+    /// For a session that has read nothing yet.
+    pub fn go_on_from(&self, progress: &Progress) {
+        self.reads.replace(progress.reads.clone());
+        self.linked_user_files.replace(progress.linked_user_files.clone());
+    }
+
+    /// What `work` gives, and the files that it has asked for.
+    pub(super) fn noting_reads<T>(&self, work: impl FnOnce() -> T) -> (T, Vec<Arc<Source>>) {
+        let start = self.reads.borrow().log.len();
+        (work(), self.reads.borrow().log[start..].to_vec())
+    }
+
+    /// No less than the size of what has been read.
+    pub fn most_bytes_read(&self) -> usize {
+        self.reads.borrow().most_bytes()
     }
 
     /// Whether the limit on all configuration has been passed, so that no new read can succeed.
     pub fn is_over_limit(&self) -> bool {
-        self.reads.borrow().bytes > limits::CONFIGURATION_BYTES
+        self.reads.borrow().is_over_limit()
     }
 
     /// What the file or argument `source` may pull in.
@@ -147,7 +167,8 @@ impl<'a> Session<'a> {
         if let Some(package) = self.snapshot.packages().of_root(root) {
             package.scope.ensure_contains(found)?;
         } else if in_user_root {
-            self.linked_user_files.borrow_mut().insert(found.path.clone());
+            let mut linked = self.linked_user_files.borrow_mut();
+            Arc::make_mut(linked.get_or_insert_default()).insert(found.path.clone());
         } else if roots.user != roots.workspace || !self.is_users(&found.path) {
             self.snapshot.home_scope().ensure_contains(found)?;
         }
@@ -156,25 +177,12 @@ impl<'a> Session<'a> {
 
     /// Notes a read. A file counts once towards the limit, even if an earlier compile has read it.
     pub(super) fn count(&self, source: &Arc<Source>) -> Result<()> {
-        let mut reads = self.reads.borrow_mut();
-        if reads.seen.contains(&Arc::as_ptr(source)) {
-            return Ok(());
-        }
-        reads.bytes += source.saved_size;
-        if reads.bytes > limits::CONFIGURATION_BYTES {
-            let (name, limit) = (&source.name, limits::in_mib(limits::CONFIGURATION_BYTES));
-            let message =
-                format!("with {name}, the configuration read is over the limit of {limit}");
-            return Err(Diagnostic::error(Code::TooLarge, message));
-        }
-        reads.seen.insert(Arc::as_ptr(source));
-        reads.in_order.push(Arc::clone(source));
-        Ok(())
+        self.reads.borrow_mut().add(source)
     }
 
     fn is_users(&self, real: &Path) -> bool {
         let is_own = self.snapshot.roots.user.as_ref().is_some_and(|root| real.starts_with(root))
-            || self.linked_user_files.borrow().contains(real);
+            || self.linked_user_files.borrow().as_ref().is_some_and(|all| all.contains(real));
         is_own && layout::package_around(self.files, real).is_none()
     }
 
