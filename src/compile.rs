@@ -1,18 +1,30 @@
 //! The pipeline: load, merge, compose.
 
-use crate::compose::{Draft, NamedFiles, Prompt};
+use std::sync::Arc;
+
+use crate::compose::{Draft, Prompt, Recipe};
 use crate::config::Settings;
 use crate::conversation::{self, Conversation};
 use crate::diagnostic::{Diagnostics, Result};
 use crate::load::{self, Session, Snapshot, Stage, Step};
 use crate::merge::{Merged, merge};
-use crate::near_misses;
+use crate::near_misses::{self, HarmlessNames};
+use crate::plan::{Plan, Plans};
 use crate::request::Request;
 use crate::template::Mode;
 
 /// The prompt with its warnings, or every error of the first stage that had any.
 pub fn compile(request: &Request, session: &Session<'_>) -> Result<Prompt, Diagnostics> {
-    let prompt = compile_whole(request, session)?;
+    compile_with(request, session, None)
+}
+
+/// The same for a workspace whose files stay as they are. The session has read nothing yet.
+pub fn compile_with(
+    request: &Request,
+    session: &Session<'_>,
+    plans: Option<&Plans>,
+) -> Result<Prompt, Diagnostics> {
+    let prompt = compile_whole(request, session, plans)?;
     if !request.only_new {
         return Ok(prompt);
     }
@@ -21,7 +33,7 @@ pub fn compile(request: &Request, session: &Session<'_>) -> Result<Prompt, Diagn
     // The built-in default stands in only where no overlay is named, so it is not under this prompt.
     base.selection.no_base |= prompt.steps.iter().all(|step| step.stage != Stage::Base);
     base.runtime.max_tokens = Some(usize::MAX);
-    let base = compile_whole(&base, session).map_err(|errors| {
+    let base = compile_whole(&base, session, None).map_err(|errors| {
         let help = "this is in the base alone, which is needed to tell what is new";
         errors.iter().map(|error| error.clone().with_help(help)).collect::<Diagnostics>()
     })?;
@@ -50,29 +62,57 @@ pub fn load_and_merge(
     Ok((Outline { steps, settings, diagnostics }, merged))
 }
 
-fn compile_whole(request: &Request, session: &Session<'_>) -> Result<Prompt, Diagnostics> {
-    let (Outline { steps, settings, mut diagnostics }, merged) = load_and_merge(request, session)?;
-    let runtime = &request.runtime;
-    let named_files =
-        NamedFiles::gather(&merged.slots, &settings, &request.without, runtime, session);
-    let mut draft = Draft::new(merged, &steps, settings, runtime, session, &mut diagnostics)?;
+fn compile_whole(
+    request: &Request,
+    session: &Session<'_>,
+    plans: Option<&Plans>,
+) -> Result<Prompt, Diagnostics> {
+    let place = plans.and_then(|plans| Some((plans, Plans::key_of(request)?)));
+    if let Some(plan) = place.as_ref().and_then(|(plans, key)| plans.get(key)) {
+        session.go_on_from(&plan.progress);
+        let Plan { recipe, warnings, harmless_names, .. } = &*plan;
+        return compose(recipe, warnings.clone(), Some(harmless_names), request, session);
+    }
+    let (Outline { steps, settings, diagnostics }, merged) = load_and_merge(request, session)?;
+    let recipe = Recipe::new(steps, settings, merged, &request.without, session);
+    let Some((plans, key)) = place.filter(|_| Plans::may_hold(&recipe)) else {
+        return compose(&recipe, diagnostics, None, request, session);
+    };
+    let plan = Plan::new(recipe, diagnostics.clone(), session);
+    let prompt = compose(&plan.recipe, diagnostics, Some(&plan.harmless_names), request, session)?;
+    // Only now is it known that all its includes together are within their limits.
+    plans.keep(&key, plan, session);
+    Ok(prompt)
+}
+
+/// The part of the pipeline that the request's values decide.
+fn compose(
+    recipe: &Recipe,
+    mut diagnostics: Diagnostics,
+    harmless_names: Option<&HarmlessNames>,
+    request: &Request,
+    session: &Session<'_>,
+) -> Result<Prompt, Diagnostics> {
+    let (steps, runtime) = (&recipe.steps, &request.runtime);
+    let mut draft = Draft::new(recipe, runtime, session, &mut diagnostics)?;
     // After the templates have run, as their own errors say more.
     diagnostics.add_all(&near_misses::refuse(
         &draft.slots,
-        &steps,
+        steps,
         &draft.settings,
         runtime,
         session,
+        harmless_names,
     )?);
     if request.conversation.is_some() {
-        conversation::leave_out_held(&mut draft, &steps, &mut diagnostics);
+        conversation::leave_out_held(&mut draft, steps, &mut diagnostics);
     }
-    let prompt = draft.finish(steps, named_files, runtime, diagnostics)?;
+    let prompt = draft.finish(Arc::clone(steps), runtime, diagnostics)?;
     if let Some(stored) = request.conversation.as_ref().filter(|_| runtime.mode == Mode::Real) {
         let afresh = || {
             let mut request = Request { conversation: None, ..request.clone() };
             request.runtime.max_tokens = Some(usize::MAX);
-            compile_whole(&request, &Session::new(session.snapshot)).ok()
+            compile_whole(&request, &Session::new(session.snapshot), None).ok()
         };
         conversation::refuse_late_variables(stored, &prompt, runtime, session, afresh)?;
     }

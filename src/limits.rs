@@ -39,6 +39,10 @@ pub const TEMPLATE_VALUE_DEPTH: usize = 100;
 pub const TEMPLATE_MAP_ARGUMENTS: usize = 16;
 /// Compiled templates that are kept for later prompts. Past this, they are compiled anew.
 pub const TEMPLATE_CACHE_BYTES: usize = 64 * MIB;
+/// The stacks that an open workspace keeps merged for later requests. Past this, it starts again.
+pub const PLAN_CACHE_BYTES: usize = 64 * MIB;
+/// For each of them, the sets of variables' names in which it has found no near miss.
+pub const HARMLESS_NAME_BYTES: usize = 16 * 1024;
 /// Files that include one another, below an entry's own text.
 pub const INCLUDE_DEPTH: usize = 32;
 /// Include tags followed for one prompt, and the text that they bring. A file counts each time.

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, io};
 
-use crate::compile::{Outline, compile, outline};
+use crate::compile::{Outline, compile_with, outline};
 use crate::compiled::Compiled;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result, wording};
 use crate::load::{self, Listed, Listing, Options, Overlay, Reads, Search, Session, Snapshot};
+use crate::plan::Plans;
 use crate::preload::Preloaded;
 use crate::request::{CommandLine, Request};
 use crate::source::{Files, layout};
@@ -44,6 +45,7 @@ struct Opened {
     /// As it was given, links and all, as a deploy may move one.
     folder: PathBuf,
     preloaded: Preloaded,
+    plans: Plans,
 }
 
 impl Workspace {
@@ -63,7 +65,10 @@ impl Workspace {
         }
         let workspace = Workspace::of(files, options, Some(real))?.at_chosen_revision()?;
         let preloaded = Preloaded::of(&workspace.snapshot);
-        Ok(Workspace { opened: Some(Arc::new(Opened { folder, preloaded })), ..workspace })
+        Ok(Workspace {
+            opened: Some(Arc::new(Opened { folder, preloaded, plans: Plans::default() })),
+            ..workspace
+        })
     }
 
     /// The workspace that holds `folder`, as the `promptc` program finds it. With none, the built-in
@@ -98,7 +103,8 @@ impl Workspace {
     /// Builds one prompt. Its limits are its own, and it changes nothing for another request.
     pub fn compile(&self, request: &Request) -> Compiled {
         let session = Session::new(&self.snapshot);
-        let mut outcome = compile(request, &session);
+        let plans = self.opened.as_ref().map(|opened| &opened.plans);
+        let mut outcome = compile_with(request, &session, plans);
         let reads = session.into_reads();
         if outcome.is_ok()
             && let Some(error) = self.missing_from_revision(&reads)

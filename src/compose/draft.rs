@@ -6,55 +6,52 @@ use foldhash::{HashMap, HashSet};
 
 use super::fill::fill;
 use super::filled::Filled;
-use super::fingerprint::Included;
 use super::fit::fit;
 use super::message::{messages_in, split_at_turns, text_across};
-use super::sections::{Written, patch_blocks};
+use super::sections::patch_blocks;
 use super::tokens::Counter;
 use super::{
-    Absence, Block, Dropped, NamedFiles, Prompt, Reason, assertions, block, budget, dropped,
+    Absence, Block, Dropped, NamedFiles, Prompt, Reason, Recipe, assertions, block, budget, dropped,
 };
 use crate::config::{Entry, Separator, Settings};
 use crate::diagnostic::{Diagnostics, Result};
 use crate::load::{Session, Step};
-use crate::merge::{Merged, SeparatorRule, Slot};
+use crate::merge::{SeparatorRule, Slot};
 use crate::origin::Origin;
 use crate::template::{Destination, Mode, Runtime};
 use crate::text::Text;
 
 pub struct Draft {
     /// As the merge left them.
-    pub slots: Vec<Slot>,
+    pub slots: Arc<[Slot]>,
     pub blocks: Vec<Block>,
     /// By slot: the entries that no layer dropped, and that are left out all the same.
     left_out: HashMap<usize, Absence>,
-    pub settings: Settings,
+    pub settings: Arc<Settings>,
     examples: Vec<Text>,
-    included: Included,
+    named_files: Arc<NamedFiles>,
 }
 
 impl Draft {
     pub fn new(
-        Merged { slots, dedup, section_removals }: Merged,
-        steps: &[Step],
-        mut settings: Settings,
+        recipe: &Recipe,
         runtime: &Runtime,
         session: &Session<'_>,
         diagnostics: &mut Diagnostics,
     ) -> Result<Self, Diagnostics> {
+        let Recipe { slots, steps, written, section_removals, without, .. } = recipe;
+        let mut settings = Arc::clone(&recipe.settings);
         for (name, tool) in &runtime.tools {
-            settings.overlay_tool(name, tool);
+            Arc::make_mut(&mut settings).overlay_tool(name, tool);
         }
-        let written = Written::of(&slots, &section_removals, steps, session);
-        let mut filled =
-            fill(&slots, &written.involved, steps, &settings, runtime, session, diagnostics)?;
+        let mut filled = fill(recipe, &settings, runtime, session, diagnostics)?;
         // Only now, as a file that cannot be read says more than a heading that is missing.
         diagnostics.add_all(&written.errors);
         diagnostics.stop_on_error()?;
-        let (asked, is_literal) = ((&*slots, &*section_removals), runtime.mode == Mode::Literal);
+        let (asked, is_literal) = ((&**slots, &**section_removals), runtime.mode == Mode::Literal);
         diagnostics.ok_or_report(patch_blocks(
             &mut filled,
-            &written,
+            written,
             asked,
             steps,
             is_literal,
@@ -62,8 +59,17 @@ impl Draft {
         ));
         diagnostics.stop_on_error()?;
         let Filled { blocks, left_out, examples, included, .. } = filled;
-        let mut draft = Draft { slots, blocks, left_out, settings, examples, included };
-        draft.leave_out(draft.duplicates(dedup), Reason::Duplicate);
+        let gather = || {
+            let settings = &recipe.settings;
+            Arc::new(NamedFiles::gather(slots, settings, without, included, runtime, session))
+        };
+        let named_files = match recipe.named_files(runtime.key.as_deref()) {
+            Some(kept) => Arc::clone(kept.get_or_init(gather)),
+            None => gather(),
+        };
+        let slots = Arc::clone(slots);
+        let mut draft = Draft { slots, blocks, left_out, settings, examples, named_files };
+        draft.leave_out(draft.duplicates(recipe.dedup), Reason::Duplicate);
         Ok(draft)
     }
 
@@ -115,8 +121,7 @@ impl Draft {
     /// Writes the text, fits it to its budget, and holds it to its assertions.
     pub fn finish(
         mut self,
-        steps: Vec<Step>,
-        mut named_files: NamedFiles,
+        steps: Arc<[Step]>,
         runtime: &Runtime,
         mut diagnostics: Diagnostics,
     ) -> Result<Prompt, Diagnostics> {
@@ -147,8 +152,7 @@ impl Draft {
         }
         block::keep_last_breakpoints(&mut self.blocks);
 
-        let Draft { slots, blocks, left_out, settings, examples, included } = self;
-        named_files.included = included;
+        let Draft { slots, blocks, left_out, settings, examples, named_files } = self;
         let warnings = Diagnostics::default();
         let prompt = Prompt {
             text,

@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use minijinja::Value;
 
 use super::filled::Filled;
 use super::fingerprint::Included;
 use super::headings::{Mark, headings_of, marks_in_output, stored_marks};
+use super::recipe::EntryMemos;
 use super::uses::Uses;
-use super::{Absence, Block, Reason, arrange, block};
-use crate::config::{Entry, HistoryName, Separator, Settings};
+use super::{Absence, Block, Reason, Recipe, block};
+use crate::config::{Body, Entry, HistoryName, Separator, Settings};
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::load::{Session, Stage, Step};
@@ -29,24 +30,18 @@ enum Content {
     Absent(Absence),
 }
 
-/// The templates in the slots `outlined` also say where their headings are.
 pub(super) fn fill(
-    slots: &[Slot],
-    outlined: &HashSet<usize>,
-    steps: &[Step],
+    recipe: &Recipe,
     settings: &Settings,
     runtime: &Runtime,
     session: &Session<'_>,
     diagnostics: &mut Diagnostics,
 ) -> Result<Filled, Diagnostics> {
-    let order = &arrange(slots);
-    let entries = || order.iter().map(|(index, _)| &slots[*index].entry);
-    let evaluates = entries().any(|entry| entry.is_template() || entry.when().is_some());
-    let is_needed = evaluates || !runtime.vars.is_empty() || !settings.inputs.is_empty();
+    let Recipe { slots, steps, order, written, .. } = recipe;
+    let is_needed = recipe.evaluates || !runtime.vars.is_empty() || !settings.inputs.is_empty();
     let (includer, evaluator, template) = (Includer::new(session), None, None);
-    let live = || order.iter().map(|(index, _)| &slots[*index]);
     let mut filler = Filler {
-        uses: Uses::new(live().collect(), settings, runtime, session),
+        uses: Uses::new(recipe, settings, runtime, session),
         steps,
         settings,
         runtime,
@@ -54,6 +49,7 @@ pub(super) fn fill(
         includer,
         evaluator,
         template,
+        memos: None,
         marks: None,
         is_patched: false,
         diagnostics,
@@ -61,12 +57,14 @@ pub(super) fn fill(
         blocks: 0,
     };
     if is_needed && runtime.mode != Mode::Literal {
-        let titles = Vec::from_iter(live().filter_map(Slot::title_template));
-        filler.diagnostics.ok_or_report(ensure_few_words(
-            entries().map(|entry| &**entry),
-            &titles,
-            settings,
-        ));
+        if steps.iter().any(|step| step.layer.source.is_untrusted) {
+            let titles = Vec::from_iter(recipe.live().filter_map(Slot::title_template));
+            filler.diagnostics.ok_or_report(ensure_few_words(
+                recipe.live().map(|slot| &*slot.entry),
+                &titles,
+                settings,
+            ));
+        }
         filler.diagnostics.stop_on_error()?;
         filler.evaluator = Some(Evaluator::new(settings, runtime, session, filler.diagnostics));
         filler.diagnostics.stop_on_error()?;
@@ -75,8 +73,11 @@ pub(super) fn fill(
 
     let (mut blocks, mut left_out) = (Vec::with_capacity(order.len()), HashMap::default());
     let (mut included, mut marks) = (Included::new(), HashMap::default());
+    let knows_includes =
+        recipe.named_files(runtime.key.as_deref()).is_some_and(|kept| kept.get().is_some());
     for &(slot, leads) in order {
-        filler.is_patched = outlined.contains(&slot);
+        filler.memos = recipe.memos.as_ref().map(|memos| &memos.by_slot[slot]);
+        filler.is_patched = written.involved.contains(&slot);
         let is_outlined =
             slots[slot].entry.is_template() && (filler.is_patched || runtime.notes_headings);
         filler.marks = is_outlined.then(Vec::new);
@@ -85,11 +86,16 @@ pub(super) fn fill(
         let headings = found.as_deref().map(headings_of);
         marks.extend(found.map(|found| (slot, found)));
         if outcome.is_ok()
-            && let Err(error) = filler.note_includes(slot, &slots[slot].entry, &mut included)
+            && let Err(error) = filler.read_includes(&slots[slot].entry)
         {
             outcome = Err(error);
         }
-        filler.template = None;
+        if let Some(template) = filler.template.take()
+            && !knows_includes
+            && !template.included.is_empty()
+        {
+            included.insert(slot, template.included.clone());
+        }
         let uses_clock = filler.evaluator.as_ref().is_some_and(Evaluator::take_clock_use);
         let block = |item, (content, entry)| Block {
             entry,
@@ -135,7 +141,8 @@ struct Filler<'a> {
     /// Absent when nothing asks for one, so that a prompt with no templates pays nothing.
     evaluator: Option<Evaluator<'a>>,
     /// That of the entry being filled, once it has been needed. Its items share it.
-    template: Option<Template>,
+    template: Option<Arc<Template>>,
+    memos: Option<&'a EntryMemos>,
     /// The headings of the entry being filled, if they are wanted.
     marks: Option<Vec<Mark>>,
     /// Whether a change to a section needs them.
@@ -267,14 +274,28 @@ impl Filler<'_> {
 
     fn own_text(&mut self, slot: &Slot) -> Result<Text> {
         let entry = &*slot.entry;
-        let Some(written) = self.session.text_of(entry)? else { return Ok(Text::default()) };
-        self.ensure_no_template(slot, &written)?;
+        let (session, memos, file) = (self.session, self.memos, &mut None);
+        let written = match &entry.fields.body {
+            Some(Body::Content(content)) => Some(content),
+            _ => {
+                *file = session.recall(memos.map(|it| &it.file), || session.text_of(entry))?;
+                file.as_ref()
+            }
+        };
+        let Some(written) = written else { return Ok(Text::default()) };
+        let has_tags = || written.contains("{{") || written.contains("{%");
+        if memos.is_none_or(|memos| *memos.has_tags.get_or_init(has_tags)) {
+            self.ensure_no_template(slot, written)?;
+        }
         let Some(evaluator) = self.evaluator.as_mut().filter(|_| entry.is_template()) else {
-            return Ok(written.value);
+            return Ok(written.value.clone());
         };
         let template = match &mut self.template {
             Some(template) => template,
-            empty => empty.insert(self.includer.resolve_to_run(written)?),
+            empty => empty.insert(session.recall(memos.map(|it| &it.to_run), || {
+                let template = self.includer.resolve_to_run(written.clone())?;
+                Ok(Arc::new(template.compiled()))
+            })?),
         };
         let mut expanded = evaluator.expand(template, &entry.origin.source)?;
         if let Some(marks) = &mut self.marks {
@@ -305,17 +326,12 @@ impl Filler<'_> {
     }
 
     /// An entry's includes count even if this request has not expanded its template.
-    fn note_includes(&mut self, slot: usize, entry: &Entry, all: &mut Included) -> Result<()> {
-        if self.template.is_none()
-            && self.evaluator.is_some()
-            && let Some(text) = self.session.peek_template(entry)
-        {
-            self.template = Some(self.includer.resolve(text)?);
-        }
-        if let Some(template) = &mut self.template
-            && !template.included.is_empty()
-        {
-            all.insert(slot, std::mem::take(&mut template.included));
+    fn read_includes(&mut self, entry: &Entry) -> Result<()> {
+        if self.template.is_none() && self.evaluator.is_some() && entry.is_template() {
+            self.template = self.session.recall(self.memos.map(|it| &it.left_out), || {
+                let text = self.session.peek_template(entry);
+                text.map(|text| self.includer.resolve(text).map(Arc::new)).transpose()
+            })?;
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use crate::config::{Body, Settings};
 use crate::digest::{Digest, Sha256, in_hex};
 use crate::load::{Role, Session, Stage, Step};
 use crate::merge::Slot;
-use crate::origin::{Located, Source};
+use crate::origin::Source;
 use crate::template::Runtime;
 use crate::text::Text;
 
@@ -20,7 +20,6 @@ pub struct NamedFiles {
     /// Each file that the layers name, or `None` for one that cannot be read.
     files: Vec<Option<Arc<Source>>>,
     without: Vec<Text>,
-    /// Known only once the entries have been filled.
     pub(super) included: Included,
 }
 
@@ -29,7 +28,8 @@ impl NamedFiles {
     pub fn gather(
         slots: &[Slot],
         settings: &Settings,
-        without: &[Located<Text>],
+        without: &[Text],
+        included: Included,
         runtime: &Runtime,
         session: &Session<'_>,
     ) -> Self {
@@ -51,11 +51,7 @@ impl NamedFiles {
                 schema.as_text().map(|path| session.peek(&schema.origin.holding(path.clone()))),
             );
         }
-        NamedFiles {
-            files,
-            included: Included::new(),
-            without: without.iter().map(|pattern| pattern.value.clone()).collect(),
-        }
+        NamedFiles { files, included, without: without.to_vec() }
     }
 
     /// Users log this and compare it across versions, so what goes into it must never change.

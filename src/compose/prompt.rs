@@ -1,5 +1,7 @@
 //! The compiled prompt, with everything that went into it.
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
 use indexmap::IndexSet;
 
@@ -31,13 +33,13 @@ pub struct Prompt {
     pub(super) text: String,
     pub(crate) blocks: Vec<Block>,
     /// Every entry that any layer gave, as the merge left it.
-    pub(crate) slots: Vec<Slot>,
+    pub(crate) slots: Arc<[Slot]>,
     /// By slot: the entries that no layer dropped, and that are left out all the same.
     pub(super) left_out: HashMap<usize, Absence>,
     pub(super) dropped: Vec<Dropped>,
-    pub(crate) steps: Vec<Step>,
-    pub(super) named_files: NamedFiles,
-    pub(crate) settings: Settings,
+    pub(crate) steps: Arc<[Step]>,
+    pub(super) named_files: Arc<NamedFiles>,
+    pub(crate) settings: Arc<Settings>,
     /// The inputs that took their `example`, in the order declared.
     pub(crate) examples: Vec<Text>,
     pub(crate) warnings: Diagnostics,

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use foldhash::HashSet;
 
+use super::Recipe;
 use crate::config::Settings;
 use crate::diagnostic::Diagnostic;
 use crate::load::Session;
@@ -16,7 +17,7 @@ use crate::template::{
 use crate::text::Text;
 
 pub(super) struct Uses<'a> {
-    slots: Vec<&'a Slot>,
+    recipe: &'a Recipe,
     settings: &'a Settings,
     runtime: &'a Runtime,
     session: &'a Session<'a>,
@@ -27,19 +28,19 @@ pub(super) struct Uses<'a> {
 
 impl<'a> Uses<'a> {
     pub fn new(
-        slots: Vec<&'a Slot>,
+        recipe: &'a Recipe,
         settings: &'a Settings,
         runtime: &'a Runtime,
         session: &'a Session<'a>,
     ) -> Self {
-        Uses { slots, settings, runtime, session, set: OnceCell::new(), read: OnceCell::new() }
+        Uses { recipe, settings, runtime, session, set: OnceCell::new(), read: OnceCell::new() }
     }
 
     /// Every template and condition, including those that are off in this mode.
     pub fn templates(&self) -> impl Iterator<Item = Text> {
         let conditions = self.settings.tools.values().filter_map(|tool| tool.when.as_ref());
         let mut includer = Includer::new(self.session);
-        let uses = self.slots.iter().flat_map(move |Slot { entry, .. }| {
+        let uses = self.recipe.live().flat_map(move |Slot { entry, .. }| {
             let template = entry.is_template().then(|| self.session.text_of(entry).ok()?).flatten();
             [
                 entry.when().map(|when| as_template(when)),

@@ -1,6 +1,7 @@
 //! Looking through one prompt's scripts and settings for near misses.
 
 use super::elsewhere::Elsewhere;
+use super::harmless::HarmlessNames;
 use super::names;
 use super::variables::Judge;
 use crate::config::{Input, Settings};
@@ -18,6 +19,7 @@ pub fn refuse(
     settings: &Settings,
     runtime: &Runtime,
     session: &Session<'_>,
+    harmless: Option<&HarmlessNames>,
 ) -> Result<Diagnostics, Diagnostics> {
     let mut found = Diagnostics::default();
     if runtime.mode == Mode::Literal {
@@ -25,17 +27,21 @@ pub fn refuse(
     }
     in_tools(settings, runtime, &mut found);
     in_generators(slots, settings, runtime, session, &mut found);
-    if !settings.inputs.is_empty() || !settings.vars.is_empty() || !runtime.vars.is_empty() {
+    let has_names =
+        !settings.inputs.is_empty() || !settings.vars.is_empty() || !runtime.vars.is_empty();
+    if has_names && !harmless.is_some_and(|harmless| harmless.holds(runtime)) {
         let live = slots.iter().filter(|slot| slot.is_live());
         let conditions = settings.tools.values().filter_map(|tool| tool.when.as_ref());
         let scripts = live.flat_map(|slot| Script::all_in(&slot.entry, session));
         let scripts = Vec::from_iter(scripts.chain(conditions.map(Script::expression)));
         let elsewhere = &Elsewhere::new(session.snapshot, steps);
-        if let Some(all) = names::gather(&scripts, settings, runtime) {
-            Judge { scripts: &scripts, elsewhere, reads: Default::default() }
-                .look_at(&all, "", &mut found);
-        }
+        let all = names::gather(&scripts, settings, runtime).unwrap_or_default();
+        Judge { scripts: &scripts, elsewhere, reads: Default::default() }
+            .look_at(&all, "", &mut found);
         in_choices(&scripts, settings, elsewhere, &mut found);
+        if let Some(harmless) = harmless.filter(|_| found.iter().next().is_none()) {
+            harmless.add(runtime, &all);
+        }
     }
     found.stop_on_error()?;
     Ok(found)

@@ -3,7 +3,9 @@
 
 mod elsewhere;
 mod find;
+mod harmless;
 mod names;
 mod variables;
 
 pub use find::{refuse, unknown_choice};
+pub use harmless::HarmlessNames;

@@ -46,6 +46,11 @@ impl Template {
         Template { text, program: None, files: Vec::new(), parts: Vec::new(), included: Vec::new() }
     }
 
+    /// The same with its program, so that no run has to look for that. A fault is left to the run.
+    pub fn compiled(self) -> Self {
+        Template { program: self.program.or_else(|| Program::of_template(&self.text).ok()), ..self }
+    }
+
     /// The text as a person would paste it together. It is for showing, not for running.
     pub fn pasted(&self) -> Text {
         if self.parts.is_empty() {
