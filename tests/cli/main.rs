@@ -94,3 +94,4 @@ mod template_lines;
 mod template_values;
 mod tool_lists;
 mod untrusted_clone;
+mod warm;
