@@ -49,8 +49,10 @@ pub(super) fn overrun(
     if !prompt.dropped.is_empty() {
         error = error.with_help("that is with every entry that has a `drop_order` left out;");
     }
-    error =
-        error.with_help("nothing is cut to fit: shorten them, use --without, or raise the budget");
+    error = error.with_flag_help(
+        "nothing is cut to fit: shorten them, use --without, or raise the budget",
+        "nothing is cut to fit: shorten them, use `without`, or raise the budget",
+    );
     match stated {
         Some(budget) if runtime.tolerates_stated_budget => {
             error.at(&budget.origin, "the budget").into_warning()

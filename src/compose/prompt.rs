@@ -9,7 +9,7 @@ use super::message::{messages_in, split_at_turns, text_across};
 use super::{Block, Dropped, Message, NamedFiles};
 use crate::config::{Separator, Settings, Turn};
 use crate::diagnostic::wording::listed;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Severity};
 use crate::load::{Root, Stage, Step};
 use crate::merge::{DropReason, Slot};
 use crate::origin::{Location, Origin};
@@ -122,23 +122,21 @@ impl Prompt {
     /// The warning for a command that is about to hand over nothing.
     pub fn emptiness(&self) -> Option<Diagnostic> {
         self.text.is_empty().then(|| {
-            Diagnostic::warning(Code::EmptyPrompt, "the prompt is empty").with_help(
-                match self.slots.is_empty() {
-                    true => {
-                        "name a persona with --cfg, or write a base prompt in personas/default.md"
-                    }
-                    false => "`promptc explain` says why each entry is left out",
-                },
-            )
+            let empty = Diagnostic::warning(Code::EmptyPrompt, "the prompt is empty");
+            match self.slots.is_empty() {
+                true => empty.with_flag_help(
+                    "name a persona with --cfg, or write a base prompt in personas/default.md",
+                    "name a persona in `cfg`, or write a base prompt in personas/default.md",
+                ),
+                false => empty.with_help("`promptc explain` says why each entry is left out"),
+            }
         })
     }
 
     /// For a body or a program, which would run as if it had been given a prompt.
     pub(crate) fn ensure_not_empty(&self) -> Result<(), Diagnostic> {
-        self.emptiness().map_or(Ok(()), |empty| {
-            Err(Diagnostic::error(empty.kind(), empty.message())
-                .with_help(empty.help().unwrap_or_default()))
-        })
+        self.emptiness()
+            .map_or(Ok(()), |empty| Err(Diagnostic { severity: Severity::Error, ..empty }))
     }
 
     /// Why a slot is not in the prompt, if it is not.

@@ -24,7 +24,7 @@ pub(super) fn texts_of<'a>(message: &'a Node, warnings: &mut Diagnostics) -> Res
             let message = "this part of a system message is not text, so it cannot join one string";
             return Err(Diagnostic::error(Code::InvalidValue, message)
                 .at(&part.origin, "not text")
-                .with_help("move it to a user message, or use `--format openai`"));
+                .with_help("move it to a user message, or use the format `openai`"));
         };
         warn_of_other_keys(part, ["type", "text"], warnings);
         texts.extend(text_of(text));
@@ -39,7 +39,7 @@ fn warn_of_other_keys(table: &Node, known: [&str; 2], warnings: &mut Diagnostics
             warnings.push(
                 Diagnostic::warning(Code::IgnoredKey, message)
                     .at(&member.key.origin, "only the text is merged")
-                    .with_help("delete it, or keep the messages apart with `--format openai`"),
+                    .with_help("delete it, or keep the messages apart with the format `openai`"),
             );
         }
     }

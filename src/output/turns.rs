@@ -76,7 +76,7 @@ pub(super) fn obstacle(provider: Provider, prompt: &Prompt, request: &Node) -> O
         Provider::OpenAiResponses if request.get("conversation").is_some() => (
             "conversation",
             "a stored `conversation` would get the prompt's turns again with each request",
-            "put the turns among the `items` that create it, and leave them out here with --without",
+            "put the turns among the `items` that create it, and leave them out of this request",
         ),
         Provider::OpenAiResponses
             if continues_a_response(request) && own_messages(provider, request).is_empty() =>
