@@ -15,6 +15,8 @@ use crate::syntax::{Node, Value};
 
 /// How many messages past the turns are shown, for the checks that a body is its format's.
 const SAMPLED_MESSAGES: usize = 2;
+/// Longer than any role, or lifetime of a cache.
+const LONGEST_WORD: usize = 64;
 
 /// How much of a request [`Prompt::patch`] must be shown.
 ///
@@ -37,6 +39,8 @@ pub struct BodyView {
     /// At any depth of the other messages, only these keys are read. A table or a long string
     /// under another key, such as an image's data, may be shown as `{}`.
     pub read_keys: &'static [&'static str],
+    /// In those messages, a string may be cut to this many characters: it is then no turn of ours.
+    pub read_characters: usize,
 }
 
 /// What to change in a request so that it holds a prompt. All else stays as it is.
@@ -83,6 +87,7 @@ impl Prompt {
     /// What [`patch`](Self::patch) must be shown of a request for the API that `format` names.
     pub fn view(&self, format: &str) -> Result<BodyView, Diagnostic> {
         let (provider, turns) = (format.parse::<Provider>()?, self.messages().count());
+        let longest_turn = self.messages().map(|message| message.content().len()).max();
         Ok(BodyView {
             messages_key: provider.messages_key(),
             leading: turns + SAMPLED_MESSAGES,
@@ -100,6 +105,7 @@ impl Prompt {
                 "cachePoint",
                 "ttl",
             ],
+            read_characters: longest_turn.unwrap_or(0) + LONGEST_WORD,
         })
     }
 

@@ -64,12 +64,13 @@ mod writing;
 pub use body::Body;
 pub use body_patch::{BodyEdit, BodyPatch, BodyValue, BodyView};
 pub use compiled::Compiled;
-pub use compose::{Dropped, Message, Prompt, PromptEntry};
+pub use compose::{Dropped, Message, Prompt, PromptCopy, PromptEntry};
 pub use diagnostic::{Code, Diagnostic, Diagnostics, Excerpt, Result, Severity, wording};
 pub use load::Options;
 pub use origin::Location;
 pub use output::Look;
 pub use request::{CommandLine, Request, Variable};
+pub use template::{Data, HostValue, Shape};
 pub use workspace::Workspace;
 
 /// Has `cargo test` compile the manual's Rust examples.

@@ -3,6 +3,7 @@
 mod assertions;
 mod block;
 mod budget;
+mod copy;
 mod draft;
 mod dropped;
 mod fill;
@@ -21,6 +22,7 @@ mod tokens;
 mod uses;
 
 pub use block::Block;
+pub use copy::PromptCopy;
 pub use draft::Draft;
 pub use dropped::Dropped;
 pub use fingerprint::NamedFiles;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
 use super::HistoryName;
@@ -73,7 +74,7 @@ pub enum Body {
 }
 
 /// A provider cache breakpoint, by lifetime.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 pub enum Cache {
     Off,
     Short,
@@ -86,7 +87,7 @@ impl Choice for Cache {
 }
 
 /// Who says an entry that is a message.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
 pub enum Turn {
     User,
     Assistant,

@@ -42,7 +42,7 @@ pub use assignment::{Assignment, Operator};
 pub use build::{Build, OtherFile};
 pub use entry::{Entry, PLAIN_ID_PREFIX};
 pub use extends::Extend;
-pub use fields::{Body, Cache, Turn};
+pub use fields::{Body, Cache, Fields, Turn};
 pub use generator::Generator;
 pub use history_name::HistoryName;
 pub use included::included_text;
