@@ -83,6 +83,14 @@ jobs:
           cd target/dist
           7z a "../../dist/$ARCHIVE.zip" promptc.exe
 
+      # maturin takes what is in this folder. python/build_backend.py does the same for pip.
+      - name: Put the binary into the wheel
+        run: |
+          mkdir -p python/promptc._native.data/scripts
+          cp "target/dist/promptc$SUFFIX" python/promptc._native.data/scripts
+        env:
+          SUFFIX: ${{ runner.os == 'Windows' && '.exe' || '' }}
+
       # One abi3 wheel serves every Python from 3.10 on. Linux builds it in a manylinux container.
       - uses: PyO3/maturin-action@v1
         with:
@@ -94,6 +102,7 @@ jobs:
         run: |
           python -m pip install --no-index --find-links dist promptc
           python -c 'import promptc; assert promptc.Workspace(".").render("reviewer").text'
+          promptc --version
 
       - uses: actions/upload-artifact@v6
         with:
