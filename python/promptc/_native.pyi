@@ -2,13 +2,32 @@ import builtins
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from os import PathLike
-from typing import Any, TypeAlias, final
+from typing import Any, ClassVar, NoReturn, Protocol, TypeAlias, TypedDict, final
 
-from promptc._records import Diagnostic, Dropped, Entry
+from typing_extensions import Unpack
 
-__all__ = ["Prompt", "Workspace", "_panic"]
+from promptc._records import Diagnostic, Dropped, Entry, Format, Message
+
+__all__ = ["Prompt", "Workspace", "_panic", "_unpickled"]
 
 _Overlay: TypeAlias = str | Mapping[str, Any]
+
+class _Dataclass(Protocol):
+    __dataclass_fields__: ClassVar[dict[str, Any]]
+
+class _Model(Protocol):
+    def model_dump(self) -> object: ...
+
+_Vars: TypeAlias = Mapping[str, Any] | _Dataclass | _Model
+
+class _Request(TypedDict, total=False):
+    cfg: _Overlay | Sequence[_Overlay] | None
+    vars: _Vars | None
+    without: str | Sequence[str] | None
+    max_tokens: int | None
+    tools: Sequence[Mapping[str, Any] | _Model] | Mapping[str, Any] | _Model | None
+    now: datetime | str | None
+    key: str | None
 
 @final
 class Workspace:
@@ -26,10 +45,10 @@ class Workspace:
         self,
         *overlays: _Overlay | Sequence[_Overlay],
         cfg: _Overlay | Sequence[_Overlay] | None = None,
-        vars: Mapping[str, Any] | None = None,
+        vars: _Vars | None = None,
         without: str | Sequence[str] | None = None,
         max_tokens: int | None = None,
-        tools: Sequence[Mapping[str, Any]] | Mapping[str, Any] | None = None,
+        tools: Sequence[Mapping[str, Any] | _Model] | Mapping[str, Any] | _Model | None = None,
         now: datetime | str | None = None,
         key: str | None = None,
     ) -> Prompt:
@@ -44,8 +63,8 @@ class Workspace:
     def explain(
         self,
         *overlays: _Overlay | Sequence[_Overlay],
-        vars: Mapping[str, Any] | None = None,
         pattern: str | None = None,
+        **request: Unpack[_Request],
     ) -> dict[str, Any]:
         """What `promptc explain --format json` prints."""
 
@@ -53,13 +72,16 @@ class Workspace:
         self,
         left: str | Sequence[str],
         right: str | Sequence[str],
-        *,
-        vars: Mapping[str, Any] | None = None,
+        **request: Unpack[_Request],
     ) -> dict[str, Any]:
         """What `promptc diff --format json` prints for two stacks of overlays."""
 
     def reload(self) -> None:
         """Reads the files again. If an edit has broken one, it raises, and keeps the old files."""
+
+    def __copy__(self) -> Workspace: ...
+    def __deepcopy__(self, memo: object) -> Workspace: ...
+    def __reduce__(self) -> NoReturn: ...
 
 @final
 class Prompt:
@@ -67,6 +89,8 @@ class Prompt:
 
     @property
     def text(self) -> str: ...
+    @property
+    def messages(self) -> list[Message]: ...
     @property
     def tokens(self) -> int: ...
     @property
@@ -77,7 +101,8 @@ class Prompt:
     def warnings(self) -> list[Diagnostic]: ...
     @property
     def entries(self) -> list[Entry]: ...
-    def body(self, format: str, request: Mapping[str, Any] | None = None) -> dict[str, Any]:
+    def body(self, format: Format, request: Mapping[str, Any] | None = None) -> dict[str, Any]:
         """Puts the prompt into a copy of `request`, a body for the API that `format` names."""
 
 def _panic() -> None: ...
+def _unpickled(copy: str, attributes: dict[str, Any]) -> Prompt: ...

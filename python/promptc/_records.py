@@ -4,7 +4,18 @@ import json
 import warnings
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Literal
+from typing import Literal, TypeAlias, TypedDict
+
+Format: TypeAlias = Literal[
+    "anthropic", "openai", "openai-responses", "openai-compatible", "gemini", "ollama", "bedrock"
+]
+
+
+class Message(TypedDict):
+    """One or more neighbouring entries with the same `turn`."""
+
+    role: Literal["user", "assistant"]
+    content: str
 
 
 @dataclass(frozen=True)
@@ -57,6 +68,7 @@ class Entry:
     path: str
     line: int
     prefix_hash: str | None
+    turn: Literal["user", "assistant"] | None = None
 
 
 class Error(Exception):
@@ -101,17 +113,16 @@ def entries_in(record: str) -> list[Entry]:
             path=entry["source"]["path"],
             line=entry["source"]["line"],
             prefix_hash=entry.get("prefix_hash"),
+            turn=entry.get("turn"),
         )
         for entry in json.loads(record)["entries"]
     ]
 
 
-def body_of(text: str, found: list[Diagnostic]) -> dict[str, Any]:
+def warn_of(found: list[Diagnostic]) -> None:
     """A body goes to an SDK as it is, so its warnings go through Python's own channel."""
     for warning in found:
         warnings.warn(str(warning), stacklevel=2)
-    body: dict[str, Any] = json.loads(text)
-    return body
 
 
 def time_and_zone(now: object) -> tuple[str, str | None]:

@@ -13,7 +13,7 @@ pub fn of_engine<'a>(py: Python<'_>, found: impl IntoIterator<Item = &'a Diagnos
 }
 
 /// For a fault that is found before the engine is asked.
-pub fn with_code(py: Python<'_>, code: &str, message: &str) -> PyErr {
+fn with_code(py: Python<'_>, code: &str, message: &str) -> PyErr {
     error(py, records::make(py, "Diagnostic", ("error", code, message)).map(|one| vec![one]))
 }
 
@@ -36,6 +36,11 @@ pub fn without_gil<T: Send>(py: Python<'_>, work: impl FnOnce() -> T + Send) -> 
         let said = said.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic");
         with_code(py, "internal", &format!("this is a bug in promptc: {said}"))
     })
+}
+
+/// `cause` ends a sentence that starts with `what`.
+pub fn invalid(py: Python<'_>, what: &str, cause: &str) -> PyErr {
+    with_code(py, "invalid-value", &format!("{what} {cause}"))
 }
 
 /// Lets the tests see what a panic does in the wheel as it was built.

@@ -5,12 +5,15 @@
 #[cfg(panic = "abort")]
 compile_error!("a panic would end the host: build with `panic = \"unwind\"`");
 
-mod data;
+mod body;
 mod failure;
 mod fork;
+mod objects;
 mod prompt;
 mod records;
 mod request;
+mod shown;
+mod value;
 mod workspace;
 
 #[pyo3::pymodule]
@@ -18,12 +21,13 @@ mod _native {
     #[pymodule_export]
     use crate::failure::_panic;
     #[pymodule_export]
-    use crate::prompt::Prompt;
+    use crate::prompt::{_unpickled, Prompt};
     #[pymodule_export]
     use crate::workspace::Workspace;
 
     #[pymodule_init]
     fn init(module: &pyo3::Bound<'_, pyo3::types::PyModule>) -> pyo3::PyResult<()> {
+        crate::objects::find_all(module.py())?;
         crate::fork::register(module)
     }
 }

@@ -4,8 +4,9 @@ use std::path::{PathBuf, absolute};
 use std::sync::{Mutex, PoisonError, RwLock};
 
 use promptc::{Diagnostics, Options, ops};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
+use pyo3::types::{PyDict, PyTuple};
 
 use crate::failure::{self, without_gil};
 use crate::prompt::Prompt;
@@ -44,7 +45,7 @@ impl Workspace {
         }
         let opened = without_gil(py, || promptc::Workspace::open_with(path, options))?;
         let opened = opened.map_err(|error| failure::of_engine(py, [&error]))?;
-        Ok(Workspace { current: RwLock::new(opened), reloading: Mutex::new(()) })
+        Ok(Workspace::holding(opened))
     }
 
     /// Builds one prompt from the base and the overlays. A str is a name, a dict an inline layer.
@@ -65,15 +66,20 @@ impl Workspace {
     ) -> PyResult<Prompt> {
         let py = overlays.py();
         let mut asked = Arguments::default();
-        overlays.iter().chain(cfg).try_for_each(|given| asked.cfg(given))?;
-        vars.map(|given| asked.vars(given)).transpose()?;
-        now.map(|given| asked.now(given)).transpose()?;
-        for (name, given) in
-            [("without", without), ("max_tokens", max_tokens), ("tools", tools), ("key", key)]
-        {
-            asked.field(name, given);
+        overlays.iter().try_for_each(|given| asked.cfg(given))?;
+        for (name, given) in [
+            ("cfg", cfg),
+            ("vars", vars),
+            ("without", without),
+            ("max_tokens", max_tokens),
+            ("tools", tools),
+            ("now", now),
+            ("key", key),
+        ] {
+            given.map(|given| asked.set(name, given)).transpose()?;
         }
-        Prompt::new(py, without_gil(py, || self.current().compile(&asked.request()))?)
+        let outcome = without_gil(py, || self.current().compile(&asked.request()).into_result())?;
+        outcome.map(Prompt::new).map_err(|all| failure::of_engine(py, all.iter()))
     }
 
     /// The errors and warnings that `promptc check` finds.
@@ -93,37 +99,37 @@ impl Workspace {
         self.report(py, |workspace| Ok(ops::list(workspace, &asked)?.json()))
     }
 
-    /// What `promptc explain --format json` prints, as a dict.
-    #[pyo3(signature = (*overlays, vars=None, pattern=None))]
+    /// What `promptc explain --format json` prints, as a dict. It takes the arguments of `render`.
+    #[pyo3(signature = (*overlays, pattern=None, **request))]
     fn explain<'py>(
         &self,
         overlays: &Bound<'py, PyTuple>,
-        vars: Option<Bound<'py, PyAny>>,
         pattern: Option<Bound<'py, PyAny>>,
+        request: Option<Bound<'py, PyDict>>,
     ) -> PyResult<Bound<'py, PyAny>> {
         let mut arguments = Arguments::default();
         overlays.iter().try_for_each(|given| arguments.cfg(given))?;
-        vars.map(|given| arguments.vars(given)).transpose()?;
+        arguments.set_all(request)?;
         let mut asked = ops::ExplainRequest::default();
         asked.pattern = request::optional_text("`pattern`", pattern)?;
-        self.report(overlays.py(), move |workspace| {
+        self.report(overlays.py(), |workspace| {
             asked.prompt = arguments.request();
             Ok(ops::explain(workspace, &asked)?.json())
         })
     }
 
     /// What `promptc diff --format json` prints for two stacks of overlays, as a dict.
-    #[pyo3(signature = (left, right, *, vars=None))]
+    #[pyo3(signature = (left, right, **request))]
     fn diff<'py>(
         &self,
         left: Bound<'py, PyAny>,
         right: Bound<'py, PyAny>,
-        vars: Option<Bound<'py, PyAny>>,
+        request: Option<Bound<'py, PyDict>>,
     ) -> PyResult<Bound<'py, PyAny>> {
         let py = left.py();
         let (left, right) = (request::names("`left`", left)?, request::names("`right`", right)?);
         let mut arguments = Arguments::default();
-        vars.map(|given| arguments.vars(given)).transpose()?;
+        arguments.set_all(request)?;
         self.report(py, |workspace| {
             let asked = ops::DiffRequest::stacks(arguments.request(), &left, &right);
             Ok(ops::diff(workspace, &asked)?.json())
@@ -140,12 +146,32 @@ impl Workspace {
         outcome.map_err(|error| failure::of_engine(py, [&error]))
     }
 
+    /// It shares the files as they were read, and is reloaded on its own.
+    fn __copy__(&self, py: Python<'_>) -> PyResult<Self> {
+        without_gil(py, || Workspace::holding(self.current()))
+    }
+
+    fn __deepcopy__(&self, memo: &Bound<'_, PyAny>) -> PyResult<Self> {
+        self.__copy__(memo.py())
+    }
+
+    fn __reduce__(&self) -> PyResult<()> {
+        Err(PyTypeError::new_err(
+            "a Workspace cannot be pickled, as another process may find other files; \
+             open one there, or send it a Prompt",
+        ))
+    }
+
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
         without_gil(py, || format!("<promptc.{:?}>", self.current()))
     }
 }
 
 impl Workspace {
+    fn holding(opened: promptc::Workspace) -> Self {
+        Workspace { current: RwLock::new(opened), reloading: Mutex::new(()) }
+    }
+
     fn report<'py>(
         &self,
         py: Python<'py>,

@@ -1,5 +1,6 @@
 import os
 import subprocess
+import sysconfig
 from pathlib import Path
 
 import pytest
@@ -39,6 +40,12 @@ content = "{{ item }}"
 when = "has_tool('search')"
 content = "You can search."
 """,
+    "personas/examples.toml": """
+assistant.system_prompts = [
+  { turn = "user", content = "Is it raining?" },
+  { turn = "assistant", content = "Yes [1].", cache = true },
+]
+""",
     "personas/keyed.toml": """
 assistant.system_prompts = [{ template = true, content = "For {{ key }}." }]
 """,
@@ -76,8 +83,8 @@ def workspace(folder):
 
 @pytest.fixture
 def command(folder):
-    """Runs the program that PROMPTC names, or else the debug build."""
-    program = Path(os.environ.get("PROMPTC", REPOSITORY / "target/debug/promptc")).resolve()
+    """Runs the program that the wheel installed."""
+    program = Path(sysconfig.get_path("scripts"), "promptc")
 
     def run(*arguments, given=""):
         line = [program, *arguments]

@@ -1,4 +1,6 @@
+import copy
 import pickle
+import typing
 from datetime import datetime, timedelta, timezone
 from zoneinfo import ZoneInfo
 
@@ -71,19 +73,24 @@ def test_entries_say_where_they_are_written(workspace):
     assert (len(base.prefix_hash), french.prefix_hash) == (64, None)
 
 
-def test_a_body_is_a_copy_of_the_request(workspace):
-    prompt = workspace.render()
-    request = {"temperature": 0.9121047622937451, "messages": []}
-    body = prompt.body("anthropic", request)
-    assert body.pop("system") == prompt.body("anthropic")["system"]
-    assert body == request
-    assert len(codes(prompt.body, "nobody")) == 1
-    assert codes(prompt.body, "anthropic", {"contents": []}) == ["wrong-api"]
-    with pytest.warns(UserWarning, match="ignored-key") as caught:
-        prompt.body(
-            "openai-compatible", {"messages": [{"role": "system", "name": "n", "content": "x"}]}
-        )
-    assert caught[0].filename == __file__
+def test_turns_are_messages_and_not_text(workspace):
+    prompt = workspace.render("examples")
+    assert prompt.text == "Be brief."
+    assert prompt.messages == [
+        {"role": "user", "content": "Is it raining?"},
+        {"role": "assistant", "content": "Yes [1]."},
+    ]
+    assert [entry.turn for entry in prompt.entries] == [None, "user", "assistant"]
+
+
+def test_a_pickled_prompt_is_whole_without_its_workspace(workspace):
+    documents = {"docs": ["short 🥖", "long " * 99]}
+    prompt = workspace.render("search", "examples", vars=documents, max_tokens=60)
+    again = pickle.loads(pickle.dumps(copy.deepcopy(prompt)))
+    for name in ("text", "messages", "tokens", "fingerprint", "dropped", "warnings", "entries"):
+        assert getattr(again, name) == getattr(prompt, name) != []
+    for format in typing.get_args(promptc.Format):
+        assert again.body(format) == prompt.body(format)
 
 
 def test_an_error_teaches_and_crosses_processes(workspace):

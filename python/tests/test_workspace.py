@@ -1,8 +1,11 @@
+import copy
 import json
+import pickle
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from conftest import codes, commit, write
 
 import promptc
@@ -27,6 +30,18 @@ def test_a_reload_that_finds_a_broken_file_keeps_the_old_ones(workspace, folder)
     write(folder, {"personas/french.md": "---\nid: [x\n---\nTutoie."})
     assert codes(workspace.reload) == ["invalid-syntax"]
     assert workspace.render("french").text == before
+
+
+@pytest.mark.parametrize("copied", [copy.copy, copy.deepcopy])
+def test_a_copy_has_the_same_files_and_reloads_on_its_own(workspace, folder, copied):
+    write(folder, {"personas/french.md": "Tutoie."})
+    other = copied(workspace)
+    assert other.render("french").text.endswith("French.")
+    other.reload()
+    assert other.render("french").text.endswith("Tutoie.")
+    assert workspace.render("french").text.endswith("French.")
+    with pytest.raises(TypeError, match="open one there"):
+        pickle.dumps(workspace)
 
 
 def test_check_reads_every_persona_ahead_of_its_first_render(workspace, folder):
