@@ -17,8 +17,7 @@ NOT_GIVEN = ("NotGiven", "Omit")
 PYDANTIC_TEXT = ("pydantic.networks", "pydantic.types", "pydantic_core")
 
 
-@functools.lru_cache(maxsize=1024)
-def reading_of(kind: type) -> tuple[str, ...] | Callable[[Any], object] | str | None:
+def choose_reading(kind: type) -> tuple[str, ...] | Callable[[Any], object] | str | None:
     """How a variable of this type is read.
 
     A tuple names its fields, and a function gives the value that it stands for. "numeral" is for a
@@ -47,6 +46,9 @@ def reading_of(kind: type) -> tuple[str, ...] | Callable[[Any], object] | str | 
     if issubclass(kind, numbers.Integral):
         return int
     return list if issubclass(kind, (Sequence, MappingView)) else None
+
+
+reading_of: Callable[[type], object] = functools.lru_cache(maxsize=1024)(choose_reading)
 
 
 def extends(kind: type, module: str, name: str) -> bool:
