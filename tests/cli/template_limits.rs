@@ -76,7 +76,7 @@ fn a_value_cannot_grow_too_large() {
     ] {
         render(&template).refuses(&["t.md:4", "limit of 128 MiB"]);
     }
-    render("{{ range(99999) | map('string') | map('batch', 9999, 0) | length }}")
+    render("{{ range(99999) | batch(1) | map('batch', 9999, 0) | length }}")
         .refuses(&["t.md:4", "limit"]);
 }
 

@@ -43,6 +43,50 @@ fn a_word_for_no_is_never_true() {
 }
 
 #[test]
+fn text_is_not_taken_for_a_list() {
+    for text in [
+        "{% for x in v %}{{ x }},{% endfor %}",
+        "{% for x in v if x %}{{ x }},{% endfor %}",
+        "{{ v | join(', ') }}",
+        "{{ ', '.join(v) }}",
+        "{{ [v] | map('join', ', ') }}",
+        "{{ v | sort }}",
+        "{{ v | map('upper') }}",
+    ] {
+        render(text, "--var v=red").refuses(&["letter by letter", "| list", "a.md:4"]);
+    }
+    let meant = "{{ v | list | join('-') }} {{ 'ab' | join('-') }} {{ v | reverse | join }} \
+        {% for x in 'ab' %}{{ x }},{% endfor %}{% for x in w | default('') %}{{ x }}{% endfor %}";
+    render(meant, "--var v=red").prints("r-e-d a-b der a,b,\n");
+}
+
+#[test]
+fn numerals_in_text_are_not_ordered_by_their_letters() {
+    for filter in ["max", "min", "sort"] {
+        let text = format!("{{{{ v | {filter} }}}}");
+        render(&text, r#"--var 'v:=["9", "10"]'"#).refuses(&["`9`", "`10`", "| int", "a.md:4"]);
+    }
+    render("{{ v | sort(attribute='n') }}", r#"--var 'v:=[{"n":"9"}, {"n":"10"}]'"#)
+        .refuses(&["`9`"]);
+    let text = "{{ v | max }} {{ v | map('int') | min }} {{ (v + ['a']) | min }}";
+    render(text, r#"--var 'v:=["9", "10", "95"]'"#).prints("95 9 10\n");
+}
+
+#[test]
+fn methods_and_jinja2s_filters_keep_the_rules_on_values() {
+    let table = r#"--var 't:={"a": "x, y z", "off": "false", "n": 1.10}'"#;
+    let text = "{% for k, v in t.items() %}{{ k.upper() }}={{ v }} {% endfor %}{{ t.a.split(', ')[1] }} \
+        {{ t.a | wordcount }} {{ t.a | truncate(4, true, '', 0) }} {{ '{}'.format(t.n) }} \
+        {{ t.keys() | join('+') }} {{ t.a.split() | tojson }} {{ 'on' if t.get('off') else 'off' }}";
+    render(text, table)
+        .prints("A=x, y z OFF=false N=1.10 y z 3 x, y 1.10 a+off+n [\"x,\", \"y\", \"z\"] off\n");
+    for text in ["{{ t.get('b') }}", "{{ '{}'.format(none) }}", "{{ none | center }}"] {
+        render(text, table).refuses(&["null cannot be printed"]);
+    }
+    render("{{ [].append(1) }}", "").refuses(&["`append` outside a Jinja file", "namespace"]);
+}
+
+#[test]
 fn text_is_not_taken_for_a_number() {
     for test in
         ["v >= 18", "1 < v < 18", "v is lt 18", "v > '18'", "v == 9", "v in [9]", "[v, 18] | max"]

@@ -1,5 +1,5 @@
-//! Text that may stand for a number or a truth value, where a template tests, compares or adds it.
-//! MiniJinja takes all text for true, for greater than any number, and for equal to none.
+//! Text that may stand for a number, a truth value or a list. MiniJinja takes all text for true,
+//! for greater than any number, for equal to none, and for a list of letters.
 
 use minijinja::value::{Value, ValueKind};
 use minijinja::{Environment, Error, ErrorKind, State, tests};
@@ -11,6 +11,7 @@ use crate::diagnostic::wording::quoted;
 
 pub const MEANS_FALSE: &str = "<means-false>";
 pub const HOLDS: &str = "<holds>";
+pub const NOT_TEXT: &str = "<not-text>";
 /// These take a list of two operands, and give the two that are used in their place.
 pub const FOR_ORDER: &str = "<for-order>";
 pub const FOR_EQUALITY: &str = "<for-equality>";
@@ -34,6 +35,7 @@ pub fn add_to(environment: &mut Environment<'static>) {
         Ok::<_, Error>(may_be && !Scope::of(state)?.texts.contains(name) && !holds(value)?)
     });
     environment.add_test(HOLDS, holds);
+    environment.add_test(NOT_TEXT, |value: &Value| ensure_not_text(value).map(|()| true));
     environment.add_filter("bool", |value: &Value| match value.is_undefined() {
         true => Err(ErrorKind::UndefinedError.into()),
         false => holds(value),
@@ -98,7 +100,7 @@ fn short_text(value: &Value) -> Option<&str> {
     value.as_str().filter(|text| text.len() <= LONGEST_WORD).map(str::trim)
 }
 
-fn number_in(value: &Value) -> Option<f64> {
+pub fn number_in(value: &Value) -> Option<f64> {
     short_text(value)?.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
@@ -204,6 +206,16 @@ pub fn ensure_ordered(left: &Value, right: &Value) -> Result<(), Error> {
         return Err(refusal::mistake(message, DECLARE_NUMBER));
     }
     Ok(())
+}
+
+/// For what is about to be walked as a list. One letter is the same either way.
+pub fn ensure_not_text(items: &Value) -> Result<(), Error> {
+    if items.as_str().is_none_or(|text| text.chars().nth(1).is_none()) {
+        return Ok(());
+    }
+    let help = "pass a list, as in `NAME:=[\"a\", \"b\"]`, or write `NAME.split(',')`; \
+        for the letters, write `NAME | list`";
+    Err(refusal::mistake("this is text and no list, so it would be taken letter by letter", help))
 }
 
 pub fn ensure_same_sort(one: &Value, other: &Value) -> Result<(), Error> {

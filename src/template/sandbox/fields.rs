@@ -12,6 +12,25 @@ const BYTES_PER_FUEL: usize = 64;
 /// How many fields of the first item are compared with a name that may well be missing.
 const FIELDS_COMPARED: usize = 50;
 
+/// The filters that would take text for a list of its letters.
+pub const OF_LISTS: [&str; 15] = [
+    "batch",
+    "chain",
+    "groupby",
+    "join",
+    "map",
+    "max",
+    "min",
+    "reject",
+    "rejectattr",
+    "select",
+    "selectattr",
+    "slice",
+    "sort",
+    "unique",
+    "zip",
+];
+
 pub fn add_to(environment: &mut Environment<'static>) {
     // With each, the number of its arguments when it is given no test.
     let all = [
@@ -63,14 +82,19 @@ pub fn value_at(item: &Value, path: &str) -> Value {
     found.unwrap_or_default()
 }
 
-/// Refuses a field that no item has, and an order among text and numbers.
+/// Refuses text for a list, a field that no item has, and an order among text and numbers.
 pub fn ensure_known(state: &State<'_, '_>, filter: &str, arguments: &[Value]) -> Result<(), Error> {
     let Some(items) = arguments.first().filter(|items| items.try_iter().is_ok()) else {
         return Ok(());
     };
+    let gives_same_text =
+        filter == "join" && arguments.get(1).is_none_or(|between| between.as_str() == Some(""));
+    if OF_LISTS.contains(&filter) && !gives_same_text {
+        comparing::ensure_not_text(items)?;
+    }
     let orders = matches!(filter, "max" | "min" | "sort");
     let Some(fields) = named_by(filter, arguments) else {
-        return if orders { ensure_one_sort(state, items, None) } else { Ok(()) };
+        return if orders { ensure_one_order(state, filter, items, None) } else { Ok(()) };
     };
     let test = arguments.get(2).and_then(Value::as_str).filter(|_| filter.ends_with("attr"));
     let may_be_missing = matches!(test, Some("defined" | "undefined"))
@@ -79,7 +103,7 @@ pub fn ensure_known(state: &State<'_, '_>, filter: &str, arguments: &[Value]) ->
     for field in fields.map(str::trim).filter(|field| !field.is_empty()) {
         ensure_some_item_has(state, items, field, may_be_missing)?;
         if orders {
-            ensure_one_sort(state, items, Some(field))?;
+            ensure_one_order(state, filter, items, Some(field))?;
         }
     }
     Ok(())
@@ -115,15 +139,36 @@ fn ensure_some_item_has(
     ))
 }
 
-fn ensure_one_sort(state: &State<'_, '_>, items: &Value, field: Option<&str>) -> Result<(), Error> {
-    let mut first = None;
+/// Numerals in text are refused only where the result as numbers would be another.
+fn ensure_one_order(
+    state: &State<'_, '_>,
+    filter: &str,
+    items: &Value,
+    field: Option<&str>,
+) -> Result<(), Error> {
+    let (mut first, mut numerals) = (None, Some(Vec::new()));
     for item in items.try_iter()? {
         let key = unspelled(&key_of(state, &item, field)?);
         if key.is_number() || key.kind() == ValueKind::String {
             comparing::ensure_same_sort(first.get_or_insert_with(|| key.clone()), &key)?;
         }
+        match (&mut numerals, comparing::number_in(&key)) {
+            (Some(all), Some(_)) => all.push(key),
+            _ => numerals = None,
+        }
     }
-    Ok(())
+    let mut all = numerals.unwrap_or_default();
+    all.sort();
+    let rival = |at: usize| match filter {
+        "max" => all.len() - 1,
+        "min" => 0,
+        _ => at.saturating_sub(1),
+    };
+    let is_tie =
+        |at: &usize| comparing::number_in(&all[*at]) == comparing::number_in(&all[rival(*at)]);
+    (0..all.len())
+        .filter(|at| !is_tie(at))
+        .try_for_each(|at| comparing::ensure_ordered(&all[at], &all[rival(at)]))
 }
 
 fn key_of(state: &State<'_, '_>, item: &Value, field: Option<&str>) -> Result<Value, Error> {

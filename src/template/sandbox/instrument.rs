@@ -11,10 +11,12 @@ use minijinja::{Error, ErrorKind};
 use super::lines::Lines;
 use super::list::{List, Size};
 use super::python::Translator;
-use super::{checks, comparing, dialect, indent, nulls, size, trace};
+use super::{checks, comparing, dialect, fields, indent, nulls, size, trace};
 
 /// MiniJinja looks a filter or test with this number up by its name.
 const BY_NAME: u8 = !0;
+/// No filter of lists takes more.
+const MOST_ARGUMENTS: u16 = 5;
 
 pub struct Checked<'a> {
     pub code: Instructions<'a>,
@@ -148,6 +150,7 @@ impl<'a> Copier<'a, '_> {
                 self.refuse_nulls(count)
             }
             Jump(target) => self.close_blocks(target)?,
+            PushLoop(_) => self.check(comparing::NOT_TEXT),
             LoadConst(ref value) if size::is_lazy(value) => instruction = LoadConst(listed(value)?),
             Add => {
                 self.prepare_operands(comparing::FOR_SUM);
@@ -181,6 +184,9 @@ impl<'a> Copier<'a, '_> {
         match instruction {
             // A list with no stated length holds what a `for … if` kept of another.
             BuildList(Some(_)) | BuildTuple(_) | BuildMap(_) => self.check(checks::MEASURE),
+            LoadConst(text) if text.as_str().is_some() && self.is_walked() => {
+                self.add([ApplyFilter("list", Some(1), BY_NAME)]);
+            }
             Slice | Mul => {
                 self.add([DupTop, test(checks::IS_SEQUENCE), JumpIfFalse(self.length + 4)]);
                 self.add([ApplyFilter(checks::SETTLE, Some(1), BY_NAME)]);
@@ -188,6 +194,21 @@ impl<'a> Copier<'a, '_> {
             _ => {}
         }
         Ok(())
+    }
+
+    /// Whether the constant just read is taken for a list. If it is text, its letters are meant.
+    fn is_walked(&self) -> bool {
+        if dialect::names_jinja(self.old.name()) {
+            return false;
+        }
+        let following = (self.index + 1..).map_while(|index| self.old.get(index));
+        match following.zip(1..=MOST_ARGUMENTS).find(|(next, _)| !matches!(next, LoadConst(_))) {
+            Some((PushLoop(_), 1)) => true,
+            Some((ApplyFilter(name, Some(count), _), at)) => {
+                *count == at && fields::OF_LISTS.contains(name)
+            }
+            _ => false,
+        }
     }
 
     fn indent_value(&mut self) {
@@ -223,7 +244,10 @@ impl<'a> Copier<'a, '_> {
             Some(Jump(target)) if target > at => Some(*target),
             _ => None,
         };
-        if !matches!(instruction, Lookup(_) | GetAttr(_) | GetItem | ApplyFilter(..)) {
+        if !matches!(
+            instruction,
+            Lookup(_) | GetAttr(_) | GetItem | ApplyFilter(..) | CallMethod(..)
+        ) {
             return;
         }
         let next = std::iter::successors(Some(self.index + 1), after_jump).last();
@@ -246,7 +270,7 @@ impl<'a> Copier<'a, '_> {
         loop {
             match earlier.next() {
                 Some(Lookup(name)) => return name,
-                Some(ApplyFilter(_, Some(1), _)) => {}
+                Some(ApplyFilter(_, Some(1), _) | CallMethod(_, Some(1))) => {}
                 Some(ApplyFilter(_, Some(2), _))
                     if matches!(earlier.next(), Some(LoadConst(_))) => {}
                 _ => return "",

@@ -9,6 +9,7 @@ use super::letters::{self, is_letter, is_space, offset};
 use super::objects::list;
 use super::printing::escaped;
 use crate::template::sandbox::size::ITEM_BYTES;
+use crate::template::sandbox::{comparing, dialect};
 
 pub fn call(state: &mut State, this: &Value, call: Call) -> Result {
     let text = text_of(this)?;
@@ -83,8 +84,11 @@ pub fn call(state: &mut State, this: &Value, call: Call) -> Result {
             pieces(state, this, parts.into_iter()).map(tuple)
         }
         "join" => {
-            let mut out = String::new();
-            for (at, item) in items(state, &call.only()?)?.iter().enumerate() {
+            let (all, mut out) = (call.only()?, String::new());
+            if !dialect::is_jinja(state) && !text.is_empty() {
+                comparing::ensure_not_text(&all)?;
+            }
+            for (at, item) in items(state, &all)?.iter().enumerate() {
                 out.extend([if at > 0 { text } else { "" }, &inserted(state, this, item)?]);
                 make_room(state, out.len())?;
             }
@@ -175,7 +179,6 @@ pub fn replaced(
     new: &str,
     count: i128,
 ) -> Result<String> {
-    pay_for_bytes(state, old.len() + new.len())?;
     let count = text.matches(old).take(usize::try_from(count).unwrap_or(usize::MAX)).count();
     make_room(state, count.saturating_mul(new.len()))?;
     Ok(text.replacen(old, new, count))
@@ -206,7 +209,6 @@ fn search(state: &mut State, text: &str, call: Call) -> Result {
         }
         return Ok(false.into());
     }
-    visit(state, &sought, 0)?;
     let sought = text_of(&sought)?;
     let before = match call.name {
         "count" => return Ok(part.map_or(0, |part| part.matches(sought).count()).into()),
@@ -224,7 +226,6 @@ fn split(state: &mut State, this: &Value, call: Call) -> Result {
     let [mark, most] = call.bind(["sep", "maxsplit"], 0)?;
     let most = usize::try_from(most.int_or(-1)?).map_or(usize::MAX, |cuts| cuts.saturating_add(1));
     let (text, is_forward) = (text_of(this)?, call.name == "split");
-    visit(state, &mark, 0)?;
     let mut all = match mark.stated().map(separator).transpose()? {
         Some(mark) if is_forward => pieces(state, this, text.splitn(most, mark))?,
         Some(mark) => pieces(state, this, text.rsplitn(most, mark))?,
