@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use minijinja::value::Value;
 use serde::{Serialize, Serializer};
 
-use super::sandbox::spelling::as_written;
+use super::sandbox::spelling::as_decimal;
 use crate::diagnostic::wording::{grouped, quoted, shortened};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::limits;
@@ -106,7 +106,7 @@ impl Reader {
             Shape::Numeral(digits) => {
                 self.count(&digits)?;
                 let whole = digits.parse().ok().and_then(integer);
-                as_written(whole.map_or_else(|| finite(digits.parse().ok()), Ok)?, &digits)
+                as_decimal(whole.map_or_else(|| finite(digits.parse().ok()), Ok)?, &digits)
             }
             Shape::Text(text) => self.count(text).map(|()| text.into())?,
             _ if depth >= limits::NESTING => {

@@ -28,6 +28,8 @@ const ALIKE: &str = "alike";
 struct Spelled {
     number: Value,
     written: String,
+    /// It came as Python's `Decimal`, whose digits a Jinja file keeps too.
+    is_decimal: bool,
 }
 
 impl Object for Spelled {
@@ -59,7 +61,20 @@ pub fn as_written(value: Value, written: &str) -> Value {
     if !value.is_number() || !is_numeral || is_usual() || value.to_string() == written {
         return value;
     }
-    Value::from_object(Spelled { number: value, written: written.to_owned() })
+    Value::from_object(Spelled { number: value, written: written.to_owned(), is_decimal: false })
+}
+
+pub fn as_decimal(number: Value, written: &str) -> Value {
+    if number.is_integer() {
+        return as_written(number, written);
+    }
+    Value::from_object(Spelled { number, written: written.to_owned(), is_decimal: true })
+}
+
+/// The nearest float and the digits, if it is a `Decimal`.
+pub fn decimal(value: &Value) -> Option<(f64, &str)> {
+    let it = value.downcast_object_ref::<Spelled>().filter(|it| it.is_decimal)?;
+    Some((f64::try_from(it.number.clone()).ok()?, &it.written))
 }
 
 /// The same value, as a plain number if it is one.
@@ -69,7 +84,7 @@ pub fn unspelled(value: &Value) -> Value {
 
 /// The number and its spelling, if it has one of its own.
 pub fn spelled(value: &Value) -> Option<(&Value, &str)> {
-    value.downcast_object_ref().map(|Spelled { number, written }| (number, written.as_str()))
+    value.downcast_object_ref().map(|Spelled { number, written, .. }| (number, written.as_str()))
 }
 
 pub fn holds_spelling(value: &Value) -> bool {
@@ -159,7 +174,8 @@ fn operands(state: &mut State<'_, '_>, operands: &Value, how: &str) -> Result<Va
     });
     if how == ALIKE && converted.is_some() {
         converted = replaced(operands, levels, &mut fuel, &|value| {
-            let spelled = || Spelled { number: value.clone(), written: value.to_string() };
+            let spelled =
+                || Spelled { number: value.clone(), written: value.to_string(), is_decimal: false };
             value.is_number().then(|| Value::from_object(spelled()))
         });
     }
@@ -210,7 +226,7 @@ pub fn in_json(
     // A number goes through as a string, between marks that no text can foresee.
     let mark = format!("~{:x}~", RandomState::new().hash_one(0));
     let marked = replaced(value, limits::NESTING, &mut 0, &|value| {
-        let Spelled { number, written } = value.downcast_object_ref()?;
+        let Spelled { number, written, .. } = value.downcast_object_ref()?;
         Some(if written.parse::<serde_json::Number>().is_ok() {
             format!("{mark}{written}{mark}").into()
         } else if written.bytes().all(|byte| byte == b'+' || byte.is_ascii_digit()) {

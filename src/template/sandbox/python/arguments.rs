@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use minijinja::{State, Value};
 
-use super::kinds::{Result, int_of, text_of, truth, wrong};
+use super::kinds::{BYTES_PER_FUEL, Result, int_of, pay_for_bytes, text_of, truth, wrong};
 use crate::diagnostic::wording::quoted;
 
 pub type Function = fn(&mut State, Call) -> Result;
@@ -27,6 +27,17 @@ impl<'a> Call<'a> {
             }
             _ => Call { name, positional: all, named: None },
         }
+    }
+
+    /// Pays for reading the texts among these. MiniJinja charges only for the value before a `|` or dot.
+    pub fn pay(self, state: &State, skipped: usize) -> Result<()> {
+        let bytes = |value: &Value| value.as_str().map_or(0, str::len);
+        let named: usize =
+            self.named_pairs().map(|(_, value)| BYTES_PER_FUEL + bytes(&value)).sum();
+        pay_for_bytes(
+            state,
+            self.positional.iter().skip(skipped).map(bytes).fold(named, usize::saturating_add),
+        )
     }
 
     pub fn named_pairs(self) -> impl Iterator<Item = (Value, Value)> {

@@ -7,6 +7,7 @@ use super::layout::{Layout, character, ensure_plain, take, take_number};
 use super::printing::converted;
 use super::{lookup, order};
 use crate::diagnostic::wording::quoted;
+use crate::template::sandbox::spelling;
 
 struct Fields<'a> {
     positional: &'a [Value],
@@ -153,6 +154,18 @@ fn laid_out(state: &mut State, value: &Value, written: &str) -> Result<String> {
         (Py::Float(number), None | Some('n'), _) => layout.float(state, number),
         (_, Some('e' | 'E' | 'f' | 'F' | 'g' | 'G' | '%'), _)
             if let Some(number) = this.float() =>
+        {
+            layout.float(state, number)
+        }
+        // A `Decimal` rounds its digits, and not the nearest float, so this is only to pad it.
+        (_, Some('f'), _)
+            if let Some((number, digits)) = spelling::decimal(value)
+                && let Some((before, after)) = digits.split_once('.')
+                && layout.precision.is_some_and(|places| {
+                    places >= after.len()
+                        && before.len().saturating_add(places) <= f64::DIGITS as usize
+                })
+                && !after.contains('E') =>
         {
             layout.float(state, number)
         }

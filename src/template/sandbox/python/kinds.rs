@@ -10,7 +10,7 @@ use crate::template::sandbox::{refusal, size, spelling};
 
 pub type Result<T = Value> = std::result::Result<T, Error>;
 
-const BYTES_PER_FUEL: usize = 64;
+pub const BYTES_PER_FUEL: usize = 64;
 /// No limit is as low as this, so less need not be checked.
 const ALWAYS_FITS: usize = 4096;
 
@@ -29,7 +29,7 @@ pub enum Py<'a> {
     Range(Range),
     View(&'static str),
     Generator(&'a Sequence),
-    /// A macro, a namespace, `loop` and the like, or an integer that is too large.
+    /// A macro, a namespace, `loop` and the like, a `Decimal`, or an integer that is too large.
     Other,
 }
 
@@ -48,6 +48,7 @@ pub fn kind(value: &Value) -> Py<'_> {
         ValueKind::Map if object.type_name().starts_with("minijinja") => Py::Other,
         ValueKind::Map => Py::Dict,
         ValueKind::Plain => match spelling::spelled(value) {
+            _ if spelling::decimal(value).is_some() => Py::Other,
             // A parser takes a long integer for a float.
             Some((plain, written)) if !plain.is_integer() && is_integer(written) => {
                 written.parse().map_or(Py::Other, Py::Int)
@@ -128,6 +129,7 @@ pub fn described(value: &Value) -> &'static str {
         Py::Range(_) => "a range",
         Py::View(_) => "a view of a dict",
         Py::Generator(_) => "a generator",
+        Py::Other if spelling::decimal(value).is_some() => "a Decimal",
         Py::Other => "an object",
     }
 }
@@ -156,6 +158,9 @@ pub fn unfit(what: &str, value: &Value) -> Error {
             "call it with `()`; for a key of that name, write `['NAME']`",
         ),
         Py::Other if is_huge(value) => overflow(),
+        _ if spelling::decimal(value).is_some() => {
+            refusal::mistake(message, "add `| float` or `| string`")
+        }
         Py::Other => refusal::mistake(message, "use one of its fields, or call it"),
         _ => wrong(message),
     }
@@ -199,6 +204,7 @@ pub fn visit(state: &State, value: &Value, depth: usize) -> Result<()> {
 pub fn length(value: &Value) -> Result<usize> {
     let length = match kind(value) {
         Py::Omitted => Some(0),
+        Py::Other if size::is_loop(value) => value.get_attr("length")?.as_usize(),
         Py::Generator(_) | Py::Other => None,
         _ => value.len(),
     };
@@ -221,13 +227,25 @@ pub fn items(state: &mut State, value: &Value) -> Result<Vec<Value>> {
     pay_for_items(state, value.len().unwrap_or(0))?;
     Ok(match kind(value) {
         Py::Omitted => Vec::new(),
-        Py::Generator(generator) => generator.reversed.lock().drain(..).rev().collect(),
+        Py::Generator(generator) => {
+            generator.rest().into_iter().map(valid).collect::<Result<_>>()?
+        }
         _ if let Some(list) = value.downcast_object_ref::<Vec<Value>>() => list.clone(),
         _ if let Some(list) = value.downcast_object_ref::<OwnList>() => {
             list.contents.lock().clone()
         }
         _ => value.try_iter()?.collect(),
     })
+}
+
+/// An item of a generator, or the error that stands in its place.
+pub fn valid(item: Value) -> Result {
+    match item.kind() {
+        ValueKind::Invalid => {
+            Value::from(vec![item]).try_iter()?.checked().next().unwrap_or(Ok(Value::UNDEFINED))
+        }
+        _ => Ok(item),
+    }
 }
 
 pub fn pairs(state: &mut State, value: &Value) -> Result<Vec<(Value, Value)>> {
@@ -252,5 +270,7 @@ pub fn pairs_in(state: &mut State, value: &Value) -> Result<Vec<(Value, Value)>>
 
 /// An integer of more than 128 bits.
 pub fn is_huge(value: &Value) -> bool {
-    matches!(kind(value), Py::Other) && spelling::unspelled(value).is_number()
+    matches!(kind(value), Py::Other)
+        && spelling::unspelled(value).is_number()
+        && spelling::decimal(value).is_none()
 }

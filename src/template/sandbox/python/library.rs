@@ -1,20 +1,20 @@
-//! Jinja2's filters and tests by their names, with those that call one another by name.
+//! Jinja2's filters and tests by their names.
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
 use minijinja::{Error, ErrorKind, State, Value};
 
-use super::arguments::{Call, Function, UNNAMED};
+use super::arguments::{Function, UNNAMED};
 use super::globals::Cycler;
 use super::kinds::*;
-use super::list_filters::{self, generator};
-use super::lookup::Path;
-use super::objects::{list, readers_of};
+use super::objects::list;
 use super::operators::remainder;
-use super::order::{contains, equal, order};
-use super::{dumping, letters, numerals, printing, text_filters, web, wrapping};
-use crate::limits;
-use crate::template::sandbox::{refusal, size};
+use super::order::{contains, equal, key, order};
+use super::{
+    dumping, each_item, letters, links, list_filters, numerals, printing, text_filters, web,
+    wrapping,
+};
+use crate::template::sandbox::{size, spelling};
 
 pub struct Entry {
     pub name: &'static str,
@@ -50,11 +50,11 @@ pub const FILTERS: &[Entry] = entries! {
     "join" => list_filters::join,
     "last" => list_filters::last,
     "list" => |state, call| items(state, &call.only()?).map(list),
-    "map" => map,
+    "map" => each_item::map,
     "max" | "min" => list_filters::extreme,
     "pprint" => dumping::pretty,
-    "random" => |_, _| Err(unsupported("`random`", "choose in the application, so that a prompt can be replayed")),
-    "reject" | "rejectattr" | "select" | "selectattr" => select,
+    "random" => list_filters::random,
+    "reject" | "rejectattr" | "select" | "selectattr" => each_item::select,
     "replace" => text_filters::replace,
     "reverse" => list_filters::reverse,
     "round" => numerals::round,
@@ -69,7 +69,7 @@ pub const FILTERS: &[Entry] = entries! {
     "truncate" => text_filters::truncate,
     "unique" => list_filters::unique,
     "urlencode" => web::url_encode,
-    "urlize" => |_, _| Err(unsupported("`urlize`", "write the link in the template")),
+    "urlize" => links::urlize,
     "wordcount" => text_filters::word_count,
     "wordwrap" => wrapping::word_wrap,
     "xmlattr" => web::xml_attributes,
@@ -113,6 +113,7 @@ fn is(state: &mut State, test: &str, value: &Value) -> Result<bool> {
         "string" => matches!(this, Py::Text(_)),
         "mapping" => matches!(this, Py::Dict),
         "escaped" => value.is_safe(),
+        "number" | "callable" if spelling::decimal(value).is_some() => test == "number",
         "integer" | "float" | "number" if is_huge(value) => test != "float",
         "integer" => matches!(this, Py::Int(_)),
         "float" => matches!(this, Py::Float(_)),
@@ -133,8 +134,10 @@ fn is(state: &mut State, test: &str, value: &Value) -> Result<bool> {
             let text = printing::converted(state, value, 's')?;
             if test == "lower" { letters::is_lower(&text) } else { letters::is_upper(&text) }
         }
-        "filter" => find(FILTERS, text_of(value)?).is_some(),
-        "test" => find(TESTS, text_of(value)?).is_some(),
+        "filter" | "test" => {
+            let among = if test == "test" { TESTS } else { FILTERS };
+            key(state, value)?.as_str().is_some_and(|name| find(among, name).is_some())
+        }
         _ => {
             let rest = remainder(state, value, &2.into())?;
             equal(state, &rest, &i64::from(test == "odd").into())?
@@ -163,7 +166,6 @@ pub fn compares(state: &mut State, test: &str, left: &Value, right: &Value) -> R
 
 /// Python keeps one copy of each small integer. Of other equal values, it may keep one or two.
 fn is_same(left: &Value, right: &Value) -> Result<bool> {
-    let address = |value| readers_of(value).map(|readers| std::sync::Arc::as_ptr(&readers));
     match (kind(left), kind(right)) {
         _ if described(left) != described(right) => Ok(false),
         (Py::None | Py::Bool(_), _) => Ok(left == right),
@@ -171,89 +173,7 @@ fn is_same(left: &Value, right: &Value) -> Result<bool> {
             Ok(one == other)
         }
         (Py::Text(one), Py::Text(other)) if one != other => Ok(false),
-        (Py::List | Py::Dict, _) if address(left).or(address(right)).is_some() => {
-            Ok(address(left) == address(right))
-        }
+        (Py::List | Py::Dict, _) => Ok(minijinja::tests::is_sameas(left, right)),
         _ => Err(unsupported(format!("`sameas` for {}", described(left)), "use `==`")),
     }
-}
-
-/// Calls the filter or test that `rest` starts with the name of.
-fn call_named(
-    state: &mut State,
-    missing: ErrorKind,
-    item: &Value,
-    name: &Value,
-    rest: Call,
-) -> Result {
-    let (among, name) =
-        (if missing == ErrorKind::UnknownTest { TESTS } else { FILTERS }, text_of(name)?);
-    let entry = find(among, name).ok_or_else(|| unknown(missing, name))?;
-    let positional = [std::slice::from_ref(item), rest.positional].concat();
-    pay_for_items(state, positional.len())?;
-    (entry.function)(state, Call { name, positional: &positional, named: rest.named })
-}
-
-/// The items of the first argument, unless it is false, and the other arguments.
-fn items_and_rest<'a>(
-    state: &mut State,
-    call: Call<'a>,
-) -> Result<(&'a Value, Vec<Value>, &'a [Value])> {
-    let (source, rest) = call.positional.split_first().ok_or(ErrorKind::MissingArgument)?;
-    Ok((source, if truth(source)? { items(state, source)? } else { Vec::new() }, rest))
-}
-
-fn map(state: &mut State, call: Call) -> Result {
-    let (source, all, rest) = items_and_rest(state, call)?;
-    let results: Result<_> = match rest {
-        _ if rest.len() > limits::TEMPLATE_MAP_ARGUMENTS => Err(refusal::too_many_for_map()),
-        _ if !source.is_true() => Ok(all),
-        [] => {
-            let [attribute, default] =
-                Call { positional: &[], ..call }.bind(["attribute", "default"], 1)?;
-            let path = Path::new(state, attribute.stated())?;
-            all.iter().map(|item| path.follow(state, item, default.stated())).collect()
-        }
-        [name, positional @ ..] => {
-            let mut bytes = 0;
-            let apply = |item: &Value| {
-                visit(state, item, 0)?;
-                let result = call_named(
-                    state,
-                    ErrorKind::UnknownFilter,
-                    item,
-                    name,
-                    Call { positional, ..call },
-                )?;
-                bytes += result.as_str().map_or(0, str::len);
-                visit(state, &result, 0).and_then(|()| make_room(state, bytes)).map(|()| result)
-            };
-            all.iter().map(apply).collect()
-        }
-    };
-    Ok(generator(results?, source))
-}
-
-fn select(state: &mut State, call: Call) -> Result {
-    let (source, all, rest) = items_and_rest(state, call)?;
-    let (attribute, rest) = match rest {
-        _ if !call.name.ends_with("attr") || !source.is_true() => (None, rest),
-        [attribute, rest @ ..] => (Some(attribute).filter(|it| !it.is_none()), rest),
-        [] => return Err(wrong(format!("`{}` lacks the name of a field", call.name))),
-    };
-    let (path, mut kept) = (Path::new(state, attribute)?, Vec::new());
-    for item in all {
-        let mut outcome = path.follow(state, &item, None)?;
-        if let [name, positional @ ..] = rest {
-            outcome = call_named(
-                state,
-                ErrorKind::UnknownTest,
-                &outcome,
-                name,
-                Call { positional, ..call },
-            )?;
-        }
-        kept.extend((truth(&outcome)? == call.name.starts_with("select")).then_some(item));
-    }
-    Ok(generator(kept, source))
 }

@@ -55,7 +55,7 @@ pub fn attribute(_: &mut State, call: Call) -> Result {
 pub fn first(_: &mut State, call: Call) -> Result {
     let value = call.only()?;
     let first = match kind(&value) {
-        Py::Generator(generator) => generator.reversed.lock().pop(),
+        Py::Generator(generator) => generator.reversed.lock().pop().map(valid).transpose()?,
         Py::Omitted => None,
         _ if is_iterable(&value) => value.try_iter()?.next(),
         _ => return Err(unfit("there is no first item of", &value)),
@@ -73,6 +73,21 @@ pub fn last(state: &mut State, call: Call) -> Result {
         _ => return Err(unfit("there is no last item of", &value)),
     };
     Ok(last.unwrap_or_default())
+}
+
+/// Chance has no part in a prompt, or it could not be replayed.
+pub fn random(state: &mut State, call: Call) -> Result {
+    let value = call.only()?;
+    match (kind(&value), length(&value)?) {
+        (_, 0) => Ok(Value::UNDEFINED),
+        (Py::Text(_) | Py::List | Py::Tuple | Py::Range(_), 1) => {
+            lookup::by_brackets(state, &value, &0.into())
+        }
+        _ => Err(unsupported(
+            "`random`",
+            "choose in the application, so that a prompt can be replayed",
+        )),
+    }
 }
 
 pub fn reverse(state: &mut State, call: Call) -> Result {

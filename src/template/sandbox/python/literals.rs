@@ -1,6 +1,17 @@
-//! Text in quotes, with Python's escapes. MiniJinja's are those of JSON and a few more.
+//! Text in quotes and numbers, as Jinja2 reads them. MiniJinja has other escapes, and more numbers.
 
 use super::printing::write_escape;
+
+/// For what MiniJinja has read as a number.
+pub fn is_numeral(written: &str) -> bool {
+    let is_integer = written.bytes().all(|byte| byte.is_ascii_digit() || byte == b'_');
+    let is_padded =
+        is_integer && written.starts_with('0') && !written.trim_matches(['0', '_']).is_empty();
+    let follows = |mark: char, test: fn(char) -> bool| {
+        written.split(mark).skip(1).all(|rest| rest.starts_with(test))
+    };
+    !is_padded && follows('.', |c| c.is_ascii_digit()) && follows('_', |c| c.is_ascii_hexdigit())
+}
 
 /// The text of one or more literals in a row, or the escape that cannot be read.
 pub fn decoded(written: &str) -> Result<String, String> {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use minijinja::tests::is_sameas;
 use minijinja::value::Tuple;
 use minijinja::{Error, ErrorKind, State, Value};
 
@@ -16,6 +17,12 @@ use crate::template::sandbox::{dialect, refusal, size};
 /// MiniJinja asks this about each method that it does not know.
 pub fn call(state: &mut State, this: &Value, name: &str, arguments: &[Value]) -> Result {
     let call = Call::new(name, arguments);
+    call.pay(state, 0)?;
+    if name == "fromkeys"
+        && state.env().globals().any(|(name, it)| name == "dict" && is_sameas(&it, this))
+    {
+        return of_dict(state, this, call);
+    }
     let is_macro = || {
         this.get_attr(name)
             .is_ok_and(|item| item.as_object().is_some() && matches!(kind(&item), Py::Other))
@@ -203,7 +210,11 @@ fn of_dict(state: &mut State, this: &Value, call: Call) -> Result {
         "copy" => {
             call.none().and_then(|()| pairs(state, this)).map(|all| dict(Pairs::from_iter(all)))
         }
-        "fromkeys" => Err(ErrorKind::UnknownMethod.into()),
+        "fromkeys" => {
+            let [names, item] = call.bind([UNNAMED; 2], 1)?;
+            let (names, item) = (items(state, &names)?, item.or(()));
+            keyed(state, names.into_iter().map(|name| (name, item.clone()))).map(dict)
+        }
         _ => change_dict(state, this, call),
     }
 }

@@ -4,11 +4,13 @@
 mod arguments;
 mod braces;
 mod dumping;
+mod each_item;
 mod globals;
 mod kinds;
 mod layout;
 mod letters;
 mod library;
+mod links;
 mod list_filters;
 mod literals;
 mod lookup;

@@ -6,6 +6,7 @@ use super::arguments::Call;
 use super::kinds::*;
 use super::letters::ensure_plain_digits;
 use super::operators::{divide, multiply, negate, power};
+use crate::template::sandbox::spelling;
 
 /// A float has no digits past this many places.
 const MOST_PLACES: i128 = 400;
@@ -59,6 +60,7 @@ fn parsed_int(text: &str, base: i128) -> Result<Option<i128>> {
 fn as_float(value: &Value) -> Result<Option<f64>> {
     match kind(value) {
         Py::Text(text) => Ok(bare(text, 10)?.and_then(|bare| bare.parse().ok())),
+        _ if let Some((number, _)) = spelling::decimal(value) => Ok(Some(number)),
         Py::Undefined | Py::Omitted | Py::Other => Err(unfit("a number cannot be made of", value)),
         other => Ok(other.float()),
     }

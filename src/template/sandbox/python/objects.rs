@@ -113,6 +113,7 @@ impl Object for OwnDict {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flavour {
     /// What `map` or `select` gives. It has no length, is always true, and gives each item once.
+    /// Its last may be an error, which Python would meet only if it read so far.
     Generator,
     /// `dict_keys`, `dict_values` or `dict_items`.
     View(&'static str),
@@ -126,6 +127,13 @@ pub struct Sequence {
     /// Last first, so that a generator can give them away.
     pub reversed: Held<Vec<Value>>,
     source: Option<Readers>,
+}
+
+impl Sequence {
+    /// Uses a generator up.
+    pub fn rest(&self) -> Vec<Value> {
+        self.reversed.lock().drain(..).rev().collect()
+    }
 }
 
 pub fn sequence(flavour: Flavour, mut items: Vec<Value>, source: &Value) -> Value {

@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use minijinja::{Error, ErrorKind, State, Value};
 
 use super::kinds::*;
+use crate::template::sandbox::spelling;
 
 pub fn equal(state: &mut State, left: &Value, right: &Value) -> Result<bool> {
     equal_at(state, left, right, 0)
@@ -12,7 +13,7 @@ pub fn equal(state: &mut State, left: &Value, right: &Value) -> Result<bool> {
 
 fn equal_at(state: &mut State, left: &Value, right: &Value, depth: usize) -> Result<bool> {
     visit(state, left, depth)?;
-    Ok(match (kind(left), kind(right)) {
+    Ok(match kinds(left, right) {
         (Py::Text(left), Py::Text(right)) => left == right,
         (Py::Undefined, _) | (_, Py::Undefined) => return Err(ErrorKind::UndefinedError.into()),
         (Py::None, Py::None) | (Py::Omitted, Py::Omitted) => true,
@@ -28,6 +29,10 @@ fn equal_at(state: &mut State, left: &Value, right: &Value, depth: usize) -> Res
             }
             true
         }
+        (Py::View("dict_keys"), Py::View("dict_keys")) => {
+            let mut keys = |view| items(state, view).map(foldhash::HashSet::from_iter);
+            keys(left)? == keys(right)?
+        }
         (Py::View(_), Py::View(_))
         | (Py::Generator(_), Py::Generator(_))
         | (Py::Other, _)
@@ -36,6 +41,18 @@ fn equal_at(state: &mut State, left: &Value, right: &Value, depth: usize) -> Res
         }
         (left, right) => of_numbers(left, right) == Some(Some(Ordering::Equal)),
     })
+}
+
+/// A `Decimal` is compared as the nearest float, unless that hides a difference.
+fn kinds<'a>(left: &'a Value, right: &'a Value) -> (Py<'a>, Py<'a>) {
+    let near = |value: &'a Value, other: &Value| match (kind(value), spelling::decimal(value)) {
+        (_, Some((number, digits))) if digits.len() <= f64::DIGITS as usize => match kind(other) {
+            Py::Float(rival) if rival == number && number.fract() != 0.0 => Py::Other,
+            _ => Py::Float(number),
+        },
+        (plain, _) => plain,
+    };
+    (near(left, right), near(right, left))
 }
 
 fn incomparable(left: &Value, right: &Value) -> Error {
@@ -77,12 +94,21 @@ fn of_numbers(left: Py, right: Py) -> Option<Option<Ordering>> {
 
 /// Nothing if one is NaN.
 pub fn order(state: &mut State, left: &Value, right: &Value) -> Result<Option<Ordering>> {
-    visit(state, left, 0)?;
-    match (kind(left), kind(right)) {
+    order_at(state, left, right, 0)
+}
+
+fn order_at(
+    state: &mut State,
+    left: &Value,
+    right: &Value,
+    depth: usize,
+) -> Result<Option<Ordering>> {
+    visit(state, left, depth)?;
+    match kinds(left, right) {
         (Py::Text(left), Py::Text(right)) => Ok(Some(left.cmp(right))),
         (Py::List, Py::List) | (Py::Tuple, Py::Tuple) => {
-            match first_difference(state, left, right, 0)? {
-                Some((left, right)) => order(state, &left, &right),
+            match first_difference(state, left, right, depth)? {
+                Some((left, right)) => order_at(state, &left, &right, depth + 1),
                 None => Ok(Some(left.len().cmp(&right.len()))),
             }
         }
@@ -143,7 +169,7 @@ pub fn contains(state: &mut State, whole: &Value, sought: &Value) -> Result<bool
         _ => each.next(),
     };
     while let Some(item) = next() {
-        if equal(state, &item, sought)? {
+        if equal(state, &valid(item)?, sought)? {
             return Ok(true);
         }
     }

@@ -7,6 +7,7 @@ use super::layout::{Layout, character, ensure_plain, take, take_number};
 use super::numerals::truncated;
 use super::order::found;
 use super::printing::converted;
+use crate::template::sandbox::spelling;
 
 pub fn formatted(state: &mut State, pattern: &Value, values: &Value) -> Result {
     ensure_plain(pattern)?;
@@ -86,6 +87,7 @@ fn field(state: &mut State, layout: Layout, value: &Value) -> Result<String> {
         }
         (Some('d' | 'i' | 'u'), Py::Float(number)) => layout.integer(state, truncated(number)?),
         (Some('d' | 'i' | 'u' | 'o' | 'x' | 'X'), _) => layout.integer(state, int_of(value)?),
+        _ if let Some((number, _)) = spelling::decimal(value) => layout.float(state, number),
         (_, this) => layout
             .float(state, this.float().ok_or_else(|| unfit("a number is needed, not", value))?),
     }

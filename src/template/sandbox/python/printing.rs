@@ -15,6 +15,7 @@ pub fn str<'a>(state: &mut State, value: &'a Value) -> Result<Cow<'a, str>> {
         Py::Text(text) => Ok(text.into()),
         Py::Omitted => Ok("".into()),
         Py::Undefined => Err(unfit("cannot print", value)),
+        _ if let Some((_, digits)) = spelling::decimal(value) => Ok(digits.into()),
         _ => repr(state, value).map(Cow::Owned),
     }
 }

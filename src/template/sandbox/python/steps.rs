@@ -17,6 +17,7 @@ const BY_NAME: u8 = !0;
 
 const NEGATE: &str = "<negate>";
 const SLICE: &str = "<slice>";
+const UNPACKED: &str = "<unpacked>";
 const LINK: &str = "<link>";
 const COMPARABLE: &str = "<comparable>";
 const NO_SUCH: &str = "<no-such>";
@@ -102,6 +103,7 @@ impl<'a> Translator<'a> {
                 vec![LoadConst(name), self.filter(LINK, Some(3)), UnpackList(2)]
             }
             PushLoop(_) => vec![self.filter(tree::LOOPED, Some(1)), step.clone()],
+            UnpackList(_) => vec![self.filter(UNPACKED, Some(1)), step.clone()],
             CallMethod("changed", count) => {
                 let check =
                     [BuildList(count.map(usize::from)), DupTop, self.test(COMPARABLE, Some(1))];
@@ -142,7 +144,9 @@ fn number_among<'a>(known: &mut Vec<&'a str>, name: &'a str) -> u8 {
 pub fn add_to(environment: &mut Environment<'static>) {
     let called = |name: &'static str, function: Function| {
         move |state: &mut State, arguments: Rest<ValueOrKwargs>| {
-            function(state, Call::new(name, &arguments.into_values()))
+            let arguments = arguments.into_values();
+            let call = Call::new(name, &arguments);
+            call.pay(state, 1).and_then(|()| function(state, call))
         }
     };
     for &Entry { name, hidden_name, function } in FILTERS {
@@ -182,6 +186,10 @@ fn add_operators(environment: &mut Environment<'static>) {
     environment.add_filter(NEGATE, operators::negate);
     environment.add_filter(SLICE, lookup::slice);
     environment.add_filter(tree::LOOPED, lookup::looped);
+    environment.add_filter(UNPACKED, |state: &mut State, all: &Value| match kind(all) {
+        Py::Tuple | Py::List => Ok(all.clone()),
+        _ => items(state, all).map(Value::from),
+    });
     environment.add_filter(LINK, |state: &mut State, left: &Value, right: &Value, test: &str| {
         library::compares(state, test, left, right).map(|holds| vec![holds.into(), right.clone()])
     });

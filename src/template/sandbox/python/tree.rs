@@ -140,6 +140,16 @@ impl Source<'_> {
     }
 
     fn arguments<'a>(self, old: &[CallArg<'a>]) -> Result<Vec<CallArg<'a>>> {
+        let mut names = foldhash::HashSet::default();
+        if let Some(CallArg::Kwarg(name, value)) =
+            old.iter().find(|it| matches!(it, CallArg::Kwarg(name, _) if !names.insert(*name)))
+        {
+            return Err(refusal::mistake_at(
+                Some(value.span()),
+                format!("`{name}` is given twice"),
+                "keep one",
+            ));
+        }
         let argument = |old: &CallArg<'a>| match old {
             CallArg::Pos(it) => self.expression(it).map(CallArg::Pos),
             CallArg::Kwarg(name, it) => self.expression(it).map(|it| CallArg::Kwarg(name, it)),
@@ -154,7 +164,14 @@ impl Source<'_> {
     fn constant(self, value: &Value, span: Span) -> Result {
         let written =
             self.0.get(span.start_offset as usize..span.end_offset as usize).unwrap_or_default();
-        if value.as_str().is_none() || !written.contains(['\\', '\r']) {
+        if value.is_number() && !literals::is_numeral(written) {
+            let help = "write no 0 ahead of an integer, and a digit on each side of `.` and `_`";
+            return Err(refusal::mistake_at(
+                Some(span),
+                "Jinja2 does not read this as a number",
+                help,
+            ));
+        } else if value.as_str().is_none() || !written.contains(['\\', '\r']) {
             return Ok(value.clone());
         }
         literals::decoded(written).map(Value::from).map_err(|escape| {

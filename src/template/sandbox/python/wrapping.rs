@@ -53,8 +53,13 @@ impl Rules {
         // The next word or gap. A word that has been broken starts later.
         let (mut parts, mut next) = (Vec::new(), 0..self.end_of_chunk(text, 0));
         let after = |chunk: Range<usize>| chunk.end..self.end_of_chunk(text, chunk.end);
+        // The next character that is no space. It is kept, as a long word comes up for each line.
+        let mut solid = 0;
         while !next.is_empty() {
-            if !parts.is_empty() && is_blank(next.clone()) {
+            solid = (solid.max(next.start)..text.len())
+                .find(|at| !is_space(text[*at]))
+                .unwrap_or(text.len());
+            if !parts.is_empty() && solid >= next.end {
                 next = after(next);
             }
             let (start, mut last) = (next.start, next.start..next.start);
