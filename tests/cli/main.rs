@@ -55,6 +55,7 @@ mod import_unifying;
 mod includes;
 mod init;
 mod jinja;
+mod jinja_expressions;
 mod judge;
 mod late_changes;
 mod layering;
