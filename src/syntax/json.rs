@@ -17,12 +17,24 @@ use crate::origin::Origin;
 
 /// Parses the text under `region`.
 pub fn parse(region: &Origin) -> Result<Node> {
-    let cursor = JsonCursor { region, at: Cell::new(region.span.start), fault: Cell::new(None) };
+    let cursor = JsonCursor {
+        region,
+        at: Cell::new(region.span.start),
+        fault: Cell::new(None),
+        bad_string: Cell::new(None),
+    };
     let mut parser = serde_json::Deserializer::from_str(region.written());
     let parsed = NextValue { cursor: &cursor, depth: 0 }.deserialize(&mut parser);
-    parsed
-        .and_then(|node| parser.end().map(|()| node))
-        .map_err(|error| cursor.fault.take().unwrap_or_else(|| invalid(region, &error)))
+    parsed.and_then(|node| parser.end().map(|()| node)).map_err(|error| {
+        let fault = cursor.fault.take().unwrap_or_else(|| invalid(region, &error));
+        match cursor.bad_string.take().as_deref().map(|path| path.trim_start_matches('.')) {
+            None | Some("") => fault,
+            Some(path) => fault.with_help(format!(
+                "{} holds half of a character, as when text is cut inside an emoji",
+                quoted(path)
+            )),
+        }
+    })
 }
 
 /// Parses into a type of serde's, for where no origins are needed.
@@ -112,6 +124,8 @@ struct JsonCursor<'a> {
     /// The end of the last token that the parser took.
     at: Cell<usize>,
     fault: Cell<Option<Diagnostic>>,
+    /// The path to a string that cannot be decoded. It grows as the parser gives up.
+    bad_string: Cell<Option<String>>,
 }
 
 impl JsonCursor<'_> {
@@ -127,6 +141,10 @@ impl JsonCursor<'_> {
         E::custom("see the cursor's fault")
     }
 
+    fn note_step(&self, step: fmt::Arguments<'_>) {
+        self.bad_string.set(self.bad_string.take().map(|path| format!("{step}{path}")));
+    }
+
     fn scalar<E: de::Error>(&self, raw: &RawValue) -> Result<Node, E> {
         let (source, written) = (&self.region.source, raw.get());
         let origin = source.at_part(written);
@@ -138,7 +156,11 @@ impl JsonCursor<'_> {
                 Value::Text(source.text.share(&written[1..written.len() - 1]))
             }
             Some(b'"') => {
-                Value::Text(parse_as::<String>(&origin).map_err(|e| self.fail(e))?.into())
+                let text = parse_as::<String>(&origin).map_err(|fault| {
+                    self.bad_string.set(Some(String::new()));
+                    self.fail(fault)
+                });
+                Value::Text(text?.into())
             }
             _ if written == "-0" => Value::Number(0.into()),
             // An integer too long for 64 bits keeps its digits, as text.
@@ -188,7 +210,10 @@ impl<'de> Visitor<'de> for NextValue<'_> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut array: A) -> Result<Value, A::Error> {
         let mut items = Vec::new();
-        while let Some(item) = array.next_element_seed(self)? {
+        while let Some(item) = array
+            .next_element_seed(self)
+            .inspect_err(|_| self.cursor.note_step(format_args!("[{}]", items.len())))?
+        {
             items.push(item);
         }
         items.shrink_to_fit();
@@ -209,7 +234,10 @@ impl<'de> Visitor<'de> for NextValue<'_> {
                 .with_help("keep one, or merge the two");
                 return Err(self.cursor.fail(twice));
             }
-            members.push(Member { key, node: object.next_value_seed(self)? });
+            let node = object.next_value_seed(self);
+            let node =
+                node.inspect_err(|_| self.cursor.note_step(format_args!(".{}", key.value)))?;
+            members.push(Member { key, node });
         }
         members.shrink_to_fit();
         Ok(Value::Table(members))

@@ -19,15 +19,19 @@ use crate::syntax::Node;
 pub(super) fn of_prompt(
     id: &str,
     prompt: &Prompt,
+    tokens: Option<usize>,
     body: Option<(Provider, Option<&Node>)>,
     mut warnings: Diagnostics,
 ) -> Result<String> {
     let mut answer = Answer::to(id)?;
     let mut writer = Serializer::with_formatter(&mut answer.0, Members { depth: 0 });
     record(prompt).serialize(&mut writer).map_err(|_| too_large())?;
+    if let Some(tokens) = tokens {
+        answer.add(&format!(",\"tokens\":{tokens}"))?;
+    }
     if let Some((provider, request)) = body {
         // A body is put together from copies, so one that cannot fit is not begun.
-        if escaped_size(prompt.text()) > answer.0.room() {
+        if prompt.texts().map(escaped_size).sum::<usize>() > answer.0.room() {
             return Err(too_large());
         }
         answer.add(",\"body\":")?;

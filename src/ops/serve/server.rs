@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::answer;
+use crate::compose::Tokenizer;
 use crate::diagnostic::wording::grouped;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::limits;
@@ -42,7 +43,7 @@ impl Server {
         Ok(next_line(input)?.map(|line| self.answer(line, now())))
     }
 
-    fn answer(&mut self, line: Result<String>, now: SystemTime) -> String {
+    fn answer(&mut self, line: Result<Vec<u8>>, now: SystemTime) -> String {
         let (id, request) = match line.and_then(parse) {
             Ok(parsed) => parsed,
             Err(error) => return answer::of_errors("null", &error.into()),
@@ -93,32 +94,35 @@ impl Server {
         }
         request.faults.stop_on_error()?;
         let mut prompt = self.workspace.compile(&request).into_result()?;
+        let has_budget =
+            request.runtime.max_tokens.is_some() || prompt.settings.token_budget.is_some();
         drop(request);
+        let tokens = has_budget.then(|| prompt.texts().map(|text| Tokenizer.count(text)).sum());
         let mut warnings = std::mem::take(&mut prompt.warnings);
         warnings.extend(prompt.emptiness());
         Ok(answer::of_prompt(
             id,
             &prompt,
+            tokens,
             provider.map(|provider| (provider, body.as_ref())),
             warnings,
         )?)
     }
 }
 
-/// The `id` as it was written, and the whole request. One with too many values still has its `id`.
-fn parse(mut line: String) -> Result<(String, Result<Node>)> {
-    line.drain(..line.len() - line.trim_start_matches('\u{feff}').len());
-    let mut source = Source::new("the request".to_owned(), None, line.into());
-    source.is_untrusted = true;
-    let whole = std::sync::Arc::new(source).whole();
-    let text = whole.written();
-    let most = limits::REQUEST_VALUES;
-    let (id, request) = if text.len() > most && syntax::json::count_values(text) > most {
-        (id_alone(text).to_owned(), Err(too_many_values()))
-    } else {
-        let request = syntax::json::parse(&whole)?;
-        (request.get("id").map_or("null", |id| id.origin.written()).to_owned(), Ok(request))
+/// The `id` as it was written, and the whole request. One with a bad value still has its `id`.
+fn parse(mut line: Vec<u8>) -> Result<(String, Result<Node>)> {
+    while line.starts_with("\u{feff}".as_bytes()) {
+        line.drain(..'\u{feff}'.len_utf8());
+    }
+    let (id, request) = match String::from_utf8(line) {
+        Ok(line) => parse_text(line),
+        Err(error) => {
+            let fault = Diagnostic::error(Code::InvalidEncoding, "the request is not UTF-8");
+            (id_alone(error.as_bytes()), Err(fault))
+        }
     };
+    let id = id.unwrap_or_else(|| "null".to_owned());
     if id.len() > limits::REQUEST_NAME_BYTES {
         let message = format!("`id` is over the limit of {} bytes", limits::REQUEST_NAME_BYTES);
         return Err(Diagnostic::error(Code::TooLarge, message));
@@ -126,14 +130,41 @@ fn parse(mut line: String) -> Result<(String, Result<Node>)> {
     Ok((id, request))
 }
 
-/// Passes over the other values without building them.
-fn id_alone(line: &str) -> &str {
+fn parse_text(line: String) -> (Option<String>, Result<Node>) {
+    let mut source = Source::new("the request".to_owned(), None, line.into());
+    source.is_untrusted = true;
+    let whole = std::sync::Arc::new(source).whole();
+    let (text, most) = (whole.written(), limits::REQUEST_VALUES);
+    let request = match text.len() > most && syntax::json::count_values(text) > most {
+        true => Err(too_many_values()),
+        false => syntax::json::parse(&whole),
+    };
+    match &request {
+        Ok(node) => (node.get("id").map(|id| id.origin.written().to_owned()), request),
+        Err(_) => (id_alone(text.as_bytes()), request),
+    }
+}
+
+/// Passes over the other values without building them, whatever their strings hold.
+fn id_alone(line: &[u8]) -> Option<String> {
     #[derive(Deserialize)]
     struct Line<'a> {
         #[serde(borrow)]
         id: &'a RawValue,
     }
-    serde_json::from_str::<Line<'_>>(line).map_or("null", |line| line.id.get())
+    // Each byte keeps its place, so that the `id` can be taken from the line itself.
+    let mut is_escaped = false;
+    let harmless = |&byte: &u8| {
+        let was_escaped = is_escaped;
+        is_escaped = byte == b'\\' && !was_escaped;
+        let is_plain = byte.is_ascii_graphic() && !was_escaped && !is_escaped;
+        if is_plain { char::from(byte) } else { ' ' }
+    };
+    let plain: String = line.iter().map(harmless).collect();
+    let id = serde_json::from_str::<Line<'_>>(&plain).ok()?.id.get();
+    let start = id.as_ptr().addr() - plain.as_ptr().addr();
+    let id = serde_json::from_slice::<&RawValue>(line.get(start..start + id.len())?).ok()?;
+    plain.trim_start().starts_with('{').then(|| id.get().to_owned())
 }
 
 fn too_many_values() -> Diagnostic {
@@ -144,7 +175,7 @@ fn too_many_values() -> Diagnostic {
 }
 
 /// `None` at the end of the input. A line over the limit is passed over, and never held whole.
-fn next_line(input: &mut impl BufRead) -> io::Result<Option<Result<String>>> {
+fn next_line(input: &mut impl BufRead) -> io::Result<Option<Result<Vec<u8>>>> {
     let mut bytes = Vec::new();
     if input.by_ref().take(limits::REQUEST_BYTES as u64 + 1).read_until(b'\n', &mut bytes)? == 0 {
         return Ok(None);
@@ -157,7 +188,5 @@ fn next_line(input: &mut impl BufRead) -> io::Result<Option<Result<String>>> {
         let help = "send less, or keep large texts in files of the workspace";
         return Ok(Some(Err(Diagnostic::error(Code::TooLarge, message).with_help(help))));
     }
-    let text = String::from_utf8(bytes)
-        .map_err(|_| Diagnostic::error(Code::InvalidEncoding, "the request is not UTF-8"));
-    Ok(Some(text))
+    Ok(Some(Ok(bytes)))
 }
