@@ -49,6 +49,11 @@ impl Source {
         Arc::new(Source::new(flag.to_owned(), None, text.into()))
     }
 
+    /// Whether it was typed on the command line.
+    pub fn is_flag(&self) -> bool {
+        self.path.is_none() && !self.is_untrusted && self.name.starts_with("--")
+    }
+
     /// The SHA-256 of its decoded text, so that neither line ends nor a BOM count.
     pub fn digest(&self) -> &[u8; 32] {
         self.digest.get_or_init(|| Sha256::digest(self.text.as_bytes()).into())
@@ -120,6 +125,14 @@ pub struct Origin {
 }
 
 impl Origin {
+    /// The same file and line, for a diagnostic that must not show what stands there.
+    pub fn without_text(&self) -> Origin {
+        let text = "\n".repeat(self.line().saturating_sub(1)) + "…";
+        let span = text.len() - "…".len()..text.len();
+        let source = Source::new(self.source.name.clone(), self.source.path.clone(), text.into());
+        Arc::new(Source { revision: self.source.revision.clone(), ..source }).at(span)
+    }
+
     pub fn line(&self) -> usize {
         if self.span.start == 0 { 1 } else { self.source.line_of(self.span.start) }
     }

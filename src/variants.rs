@@ -1,4 +1,4 @@
-//! The variants of a prompt: every combination of the inputs' choices and `bool` values.
+//! The variants of a prompt: every combination of the inputs' choices, `bool` values and nulls.
 
 use std::collections::BTreeSet;
 use std::time::{Duration, SystemTime};
@@ -16,7 +16,9 @@ use crate::template::{Given, Mode, VarFlag};
 
 pub struct Variant {
     pub flags: Vec<VarFlag>,
-    /// The value of each flag, as text.
+    /// The inputs that vary. One that keeps its own value has no flag.
+    names: Vec<String>,
+    /// The value of each, as text.
     words: Vec<String>,
     /// As it would be typed.
     pub shown: String,
@@ -31,7 +33,7 @@ impl Variant {
     }
 
     pub fn value_of(&self, input: &str) -> Option<&str> {
-        let index = self.flags.iter().position(|flag| flag.variable() == input)?;
+        let index = self.names.iter().position(|name| name == input)?;
         Some(&self.words[index])
     }
 }
@@ -64,8 +66,8 @@ pub fn with_sample_time(request: &Request) -> Request {
 pub fn of(settings: &Settings, fixed: &[VarFlag], warnings: &mut Diagnostics) -> Vec<Variant> {
     let is_free = |name: &str| fixed.iter().all(|flag| flag.variable() != name);
     let inputs = settings.inputs.iter().filter(|(name, _)| is_free(name));
-    let axes: Vec<(&str, &Input, Vec<Node>)> =
-        inputs.filter_map(|(name, input)| Some((name.as_str(), input, values(input)?))).collect();
+    let axes: Vec<(&str, &Input, Vec<Option<Node>>)> =
+        inputs.filter_map(|(name, input)| Some((name.as_str(), input, tried(input)?))).collect();
     let sizes: Vec<usize> = axes.iter().map(|(.., values)| values.len()).collect();
     let total = sizes.iter().fold(1_usize, |product, size| product.saturating_mul(*size));
 
@@ -101,11 +103,15 @@ pub fn of(settings: &Settings, fixed: &[VarFlag], warnings: &mut Diagnostics) ->
         let word = |value: &Node| {
             value.as_text().map_or_else(|| value.to_json().to_string(), |text| text.to_string())
         };
-        let typed = |(name, value): (&str, &Node)| format!("--var {name}={}", word(value));
+        let typed = |(name, value): (&str, &Node)| {
+            format!("--var {name}{}={}", if value.is_null() { ":" } else { "" }, word(value))
+        };
+        let given = || chosen().filter_map(|(name, value)| Some((name, value.as_ref()?)));
         Variant {
-            flags: chosen().map(|(name, value)| flag(name, value)).collect(),
-            words: chosen().map(|(_, value)| word(value)).collect(),
-            shown: chosen().map(typed).collect::<Vec<_>>().join(" "),
+            names: chosen().map(|(name, _)| name.to_owned()).collect(),
+            flags: given().map(|(name, value)| flag(name, value)).collect(),
+            words: chosen().map(|(_, value)| value.as_ref().map_or("set".into(), word)).collect(),
+            shown: given().map(typed).collect::<Vec<_>>().join(" "),
         }
     };
     every_value.chain(counted_out).take(CHECK_COMBINATIONS).map(combination).collect()
@@ -118,7 +124,24 @@ pub fn values(input: &Input) -> Option<Vec<Node>> {
             .map(|truth| Node { origin: input.origin.clone(), value: Value::Bool(truth) })
             .into()
     };
-    input.choices.clone().or_else(|| (input.value_type() == Some(InputType::Bool)).then(both))
+    let mut all: Vec<Node> = input
+        .choices
+        .clone()
+        .or_else(|| (input.value_type() == Some(InputType::Bool)).then(both))?;
+    all.extend(null_for(input).filter(|_| !all.iter().any(Node::is_null)));
+    Some(all)
+}
+
+/// What is tried for an input, where `None` stands for the value that it has anyway.
+fn tried(input: &Input) -> Option<Vec<Option<Node>>> {
+    match values(input) {
+        Some(all) => Some(all.into_iter().map(Some).collect()),
+        None => null_for(input).map(|null| vec![None, Some(null)]),
+    }
+}
+
+fn null_for(input: &Input) -> Option<Node> {
+    input.is_nullable().then(|| Node { origin: input.origin.clone(), value: Value::Null })
 }
 
 /// More alternatives than this are harder to read than a count.
@@ -161,7 +184,7 @@ pub fn name_some(all: &[Variant], chosen: &BTreeSet<usize>) -> String {
             unnamed.remove(&number);
         }
         let narrowed = inputs.clone().filter(|input| allowed[*input].len() < values[*input].len());
-        let parts = narrowed.map(|input| (first.flags[input].variable(), &allowed[input]));
+        let parts = narrowed.map(|input| (first.names[input].as_str(), &allowed[input]));
         let parts = parts.map(|(name, some)| match some[..] {
             ["true"] => name.to_owned(),
             ["false"] => format!("not {name}"),

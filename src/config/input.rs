@@ -18,6 +18,8 @@ record! {
     keys of "an input" {
         /// How --var text is read. Left out, it is that of the default, choices or example.
         key "type": OneOf<InputType> as stated_type;
+        /// It may also be null, which `promptc check` then tries.
+        key "nullable": bool as nullable;
         /// The only values allowed. `promptc check` tries each.
         key "choices": Choices as choices;
         /// The value when nothing else gives one.
@@ -38,6 +40,8 @@ pub enum InputType {
     String,
     Bool,
     Integer,
+    Number,
+    List,
     Data,
 }
 
@@ -46,6 +50,8 @@ impl Choice for InputType {
         ("string", Self::String),
         ("bool", Self::Bool),
         ("integer", Self::Integer),
+        ("number", Self::Number),
+        ("list", Self::List),
         ("data", Self::Data),
     ];
 }
@@ -61,8 +67,14 @@ impl Input {
         }
         input.stated()
     }
+
+    pub fn is_nullable(&self) -> bool {
+        self.nullable == Some(true)
+    }
+
     pub fn has_choice(&self, value: &Json) -> bool {
-        self.choices.iter().flatten().any(|choice| choice.to_json() == *value)
+        self.is_nullable() && value.is_null()
+            || self.choices.iter().flatten().any(|choice| choice.to_json() == *value)
     }
 
     /// The choice that a value misses by a slip of the fingers.

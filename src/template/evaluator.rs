@@ -162,11 +162,16 @@ impl<'a> Evaluator<'a> {
         };
         let items = value.try_iter().ok().filter(|_| value.kind() == ValueKind::Seq);
         let Some(items) = items else {
-            let message =
-                format!("`for_each` needs a list, and {} holds a {}", quoted(list), value.kind());
+            let (found, help) = match value.kind() {
+                ValueKind::None => {
+                    ("null".into(), "pass `[]`, or add `when = \"NAME is not none\"`")
+                }
+                kind => (format!("a {kind}"), "pass a JSON list; an empty one gives no block"),
+            };
+            let message = format!("`for_each` needs a list, and {} holds {found}", quoted(list));
             return Err(Diagnostic::error(Code::InvalidInput, message)
                 .at(&list.origin, "not a list")
-                .with_help("pass a JSON list; an empty one gives no block"));
+                .with_help(help));
         };
         if value.len().is_some_and(|count| count > limits::FOR_EACH_ITEMS) {
             let message = format!(

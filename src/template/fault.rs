@@ -214,7 +214,7 @@ pub fn undefined(
             shortened(input.description.as_deref().unwrap_or("declared here"), DESCRIPTION_CHARS),
         );
     let flags = match input.value_type() {
-        Some(InputType::Data) => {
+        Some(InputType::Data | InputType::List) => {
             format!("pass `--var-file {name}=FILE.json` or `--var {name}:=JSON`")
         }
         _ => format!("pass `--var {name}=…` or `--var-file {name}=FILE`"),

@@ -14,6 +14,8 @@ pub fn unmet(input: &Input, value: &Value) -> Option<&'static str> {
         InputType::String => (kind != ValueKind::String).then_some("text"),
         InputType::Bool => (kind != ValueKind::Bool).then_some("true or false"),
         InputType::Integer => (!value.is_integer()).then_some("an integer"),
+        InputType::Number => (kind != ValueKind::Number).then_some("a number"),
+        InputType::List => (kind != ValueKind::Seq).then_some("a list"),
         InputType::Data => None,
     };
     let of_sample = |sample: &Node| match &sample.value {
@@ -21,8 +23,8 @@ pub fn unmet(input: &Input, value: &Value) -> Option<&'static str> {
         // Null is how an application leaves a value out, and no template prints it.
         _ if value.is_none() => None,
         Parsed::Number(number) if !number.is_f64() => of_type(InputType::Integer),
-        Parsed::Number(_) => (kind != ValueKind::Number).then_some("a number"),
-        Parsed::List(_) => (kind != ValueKind::Seq).then_some("a list"),
+        Parsed::Number(_) => of_type(InputType::Number),
+        Parsed::List(_) => of_type(InputType::List),
         Parsed::Table(_) => (kind != ValueKind::Map).then_some("a table"),
         _ => of_type(InputType::String),
     };

@@ -74,6 +74,9 @@ impl VarFlag {
 
     /// One for each key of an object of variables. `subject` is what an error calls the object.
     pub fn all_in(object: Node, subject: &str) -> Result<Vec<Self>> {
+        if object.as_text().is_some() {
+            return Err(mismatch(&object, subject, "a table"));
+        }
         let names = object.table(subject)?.iter().map(|member| member.name().split('.').count());
         VarFlag::ensure_few_names(names.sum())?;
         let Value::Table(members) = object.value else { return Ok(Vec::new()) };
@@ -145,7 +148,8 @@ pub fn resolve(
     let origins: HashMap<String, Origin> = variables.origins.into_iter().collect();
     for (name, input) in &settings.inputs {
         if let Some((value, origin)) = values.get(name.as_str()).zip(origins.get(name.as_str())) {
-            diagnostics.ok_or_report(validate(name, input, &unspelled(value), origin));
+            let is_private = is_private(origin, input, settings);
+            diagnostics.ok_or_report(validate(name, input, &unspelled(value), origin, is_private));
             if input.example.as_ref().is_some_and(|example| is_same_place(&example.origin, origin))
             {
                 examples.push(name.clone());
@@ -153,6 +157,24 @@ pub fn resolve(
         }
     }
     Resolved { values, examples }
+}
+
+/// Errors go to logs, where a customer's words do not belong. So only a value that was typed, or
+/// that stands in an overlay, is quoted.
+fn is_private(origin: &Origin, input: &Input, settings: &Settings) -> bool {
+    let samples = input.default.iter().chain(&input.example).chain(input.choices.iter().flatten());
+    let mut stated = samples.chain(settings.vars.iter().map(|member| &member.node));
+    origin.source.is_untrusted
+        || !origin.source.is_flag() && !stated.any(|node| is_same_place(&node.origin, origin))
+}
+
+/// As [`Node::mismatch`], but it quotes only what was typed.
+fn mismatch(node: &Node, subject: &str, wanted: &str) -> Diagnostic {
+    if node.origin.source.is_flag() {
+        return node.mismatch(subject, wanted);
+    }
+    Diagnostic::error(Code::InvalidValue, format!("{subject} must be {wanted}"))
+        .at(&node.origin.without_text(), "given here")
 }
 
 fn is_same_place(one: &Origin, other: &Origin) -> bool {
@@ -223,6 +245,16 @@ impl Variables<'_> {
         let [name, inner @ ..] = path else { return Ok(()) };
         let input = self.settings.inputs.get(*name).filter(|_| inner.is_empty());
         let place = self.place(path, &node.origin);
+        // For an input that holds text, the word stays a word.
+        if let Value::Word(word) = &node.value
+            && word.trim() == "null"
+            && input.is_some_and(|input| {
+                input.is_nullable() && input.value_type().is_some_and(|it| it != InputType::String)
+            })
+        {
+            *place = Variable::Whole(().into());
+            return Ok(());
+        }
         assign(place, node, &path.join("."), input.and_then(Input::value_type), merges_tables)
     }
 
@@ -276,11 +308,11 @@ fn typed(
             ("true or false", word.trim().to_lowercase().parse::<bool>().ok().map(Json::from))
         }
         (Some(InputType::Integer), _) => ("an integer", number()),
-        (None, ValueKind::Number) => (
+        (Some(InputType::Number), _) | (None, ValueKind::Number) => (
             "a number",
             number().or_else(|| serde_json::from_str(word).ok().filter(Json::is_number)),
         ),
-        (Some(InputType::Data), _) | (None, _) => {
+        (Some(InputType::Data | InputType::List), _) | (None, _) => {
             let data = syntax::json::parse(&node.origin).map_err(|error| {
                 error.with_help(format!(
                     "`{name}` holds data, so its value is JSON; for a file, use --var-file"
@@ -291,7 +323,7 @@ fn typed(
         }
     };
     value.map(|value| Serde(value).into()).ok_or_else(|| {
-        let error = node.mismatch(&quoted(name), wanted);
+        let error = mismatch(node, &quoted(name), wanted);
         match declared {
             Some(_) => error,
             None => error.with_help(
@@ -330,7 +362,16 @@ fn kind_of(value: &TemplateValue) -> &'static str {
     }
 }
 
-fn validate(name: &str, input: &Input, value: &TemplateValue, origin: &Origin) -> Result<()> {
+fn validate(
+    name: &str,
+    input: &Input,
+    value: &TemplateValue,
+    origin: &Origin,
+    is_private: bool,
+) -> Result<()> {
+    if value.is_none() && input.is_nullable() {
+        return Ok(());
+    }
     let shown = |value: &TemplateValue| match value.as_str() {
         Some(text) => text.to_owned(),
         None => serde_json::to_string(value).unwrap_or_default(),
@@ -340,15 +381,16 @@ fn validate(name: &str, input: &Input, value: &TemplateValue, origin: &Origin) -
         let looks_like_data =
             value.as_str().is_some_and(|text| serde_json::from_str::<IgnoredAny>(text).is_ok());
         let kind = if looks_like_data { "the text " } else { "" };
-        // An application's error goes to its log, where a customer's words do not belong.
-        let found = match (origin.source.is_untrusted, input_types::unmet(input, value)) {
+        let found = match (is_private, input_types::unmet(input, value)) {
             (false, _) => format!(", not {kind}{}", quoted(&shown(value))),
             (true, Some(_)) => format!(", not {}", kind_of(value)),
             (true, None) => String::new(),
         };
-        Diagnostic::error(Code::InvalidInput, format!("the input `{name}` must be {wanted}{found}"))
-            .at(origin, "given here")
-            .at(&input.origin, "declared here")
+        let message = format!("the input `{name}` must be {wanted}{found}");
+        let error = Diagnostic::error(Code::InvalidInput, message)
+            .at(&if is_private { origin.without_text() } else { origin.clone() }, "given here")
+            .at(&input.origin, "declared here");
+        if value.is_none() { error.with_help("`nullable = true` allows null") } else { error }
     };
     if let Some(wanted) = input_types::unmet(input, value) {
         let help = "that is the type of its default or example; `type = \"data\"` allows any";

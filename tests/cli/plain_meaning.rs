@@ -11,7 +11,7 @@ fn template(text: &str) -> Project {
 
 #[test]
 fn a_numeral_that_is_text_is_neither_repeated_nor_joined() {
-    template("{{ n * 2 }}").run("render --var n=50").refuses(&["`50` is text", "| int"]);
+    template("{{ n * 2 }}").run("render --var n=50").refuses(&["a numeral is text", "| int"]);
     template("{{ n + n }}").run("render --var n=50").refuses(&["`+` would join"]);
     template("{{ n | int * 2 }} {{ n ~ n }} {{ '0' * (n | length) }} {{ n + 'x' }}")
         .run("render --var n=50")

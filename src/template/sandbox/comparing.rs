@@ -7,7 +7,6 @@ use minijinja::{Environment, Error, ErrorKind, State, tests};
 use super::scope::Scope;
 use super::spelling::unspelled;
 use super::{refusal, size};
-use crate::diagnostic::wording::quoted;
 
 pub const MEANS_FALSE: &str = "<means-false>";
 pub const HOLDS: &str = "<holds>";
@@ -107,32 +106,28 @@ pub fn number_in(value: &Value) -> Option<f64> {
 fn holds(value: &Value) -> Result<bool, Error> {
     match word_of(value) {
         Some(Word { truth, is_plain }) if truth || is_plain => Ok(truth),
-        Some(_) => Err(doubtful_word(value)),
+        Some(_) => Err(doubtful_word()),
         None => Ok(value.is_true()),
     }
 }
 
-fn doubtful_word(value: &Value) -> Error {
+fn doubtful_word() -> Error {
     refusal::mistake(
-        format!("{} is text, and neither true nor false", shown(value)),
+        "text such as `no`, `off` or `0` is neither true nor false",
         "give `true` or `false`; if it is meant as text, compare it with text, as in `NAME != ''`, \
         or declare the input with `type = \"string\"`",
     )
-}
-
-fn shown(value: &Value) -> String {
-    quoted(value.as_str().unwrap_or_default().trim())
 }
 
 /// `value` as it is compared with `other`. It is refused only where the outcome is in doubt.
 fn as_kind_of(value: &Value, other: &Value) -> Result<Value, Error> {
     match other.kind() {
         ValueKind::Bool if let Some(word) = word_of(value) => match word.is_plain {
-            false if word.truth == other.is_true() => Err(doubtful_word(value)),
+            false if word.truth == other.is_true() => Err(doubtful_word()),
             _ => Ok(word.truth.into()),
         },
         ValueKind::Number if number_in(value).is_some_and(|it| Value::from(it) == *other) => {
-            let message = format!("the text {} is compared with the number {other}", shown(value));
+            let message = "a numeral that is text is compared with a number";
             Err(refusal::mistake(message, DECLARE_NUMBER))
         }
         _ => Ok(value.clone()),
@@ -168,17 +163,17 @@ fn for_sum(_: &State<'_, '_>, (left, right): Pair) -> Result<Pair, Error> {
     if number_in(&left).and(number_in(&right)).is_none() {
         return Ok((left, right));
     }
-    let message = format!("{} and {} are text, which `+` would join", shown(&left), shown(&right));
+    let message = "both numerals are text, which `+` would join";
     Err(refusal::mistake(message, "to add them, write `NAME | int`; to join them, write `~`"))
 }
 
 /// Zeros are repeated to pad a number.
 fn for_product(_: &State<'_, '_>, (left, right): Pair) -> Result<Pair, Error> {
-    let is_numeral = |one: &&Value| number_in(one).is_some_and(|number| number != 0.0);
-    let Some(text) = [&left, &right].into_iter().find(is_numeral).map(shown) else {
+    let is_numeral = |one: &Value| number_in(one).is_some_and(|number| number != 0.0);
+    if !is_numeral(&left) && !is_numeral(&right) {
         return Ok((left, right));
-    };
-    Err(refusal::mistake(format!("{text} is text, which `*` would repeat"), DECLARE_NUMBER))
+    }
+    Err(refusal::mistake("a numeral is text, which `*` would repeat", DECLARE_NUMBER))
 }
 
 fn for_order(_: &State<'_, '_>, (left, right): Pair) -> Result<Pair, Error> {
@@ -201,8 +196,7 @@ pub fn ensure_ordered(left: &Value, right: &Value) -> Result<(), Error> {
     ensure_same_sort(left, right)?;
     let by_value = number_in(left).zip(number_in(right)).and_then(|(a, b)| a.partial_cmp(&b));
     if by_value.is_some_and(|order| order != left.cmp(right)) {
-        let (left, right) = (shown(left), shown(right));
-        let message = format!("{left} and {right} have one order as text, and another as numbers");
+        let message = "these numerals have one order as text, and another as numbers";
         return Err(refusal::mistake(message, DECLARE_NUMBER));
     }
     Ok(())
@@ -221,9 +215,10 @@ pub fn ensure_not_text(items: &Value) -> Result<(), Error> {
 pub fn ensure_same_sort(one: &Value, other: &Value) -> Result<(), Error> {
     for (text, number) in [(one, other), (other, one)] {
         if text.kind() == ValueKind::String && number.is_number() {
-            let text = shown(text);
-            let message = format!("the text {text} cannot be ordered against the number {number}");
-            return Err(refusal::mistake(message, DECLARE_NUMBER));
+            return Err(refusal::mistake(
+                "text cannot be ordered against a number",
+                DECLARE_NUMBER,
+            ));
         }
     }
     Ok(())
