@@ -246,7 +246,7 @@ impl Preloader<'_> {
 
 fn ensure_usable(entry: &Entry, session: &Session<'_>) -> Result<()> {
     entry.when().map_or(Ok(()), ensure_condition_parses)?;
-    entry.title_template().map_or(Ok(()), |title| ensure_template_parses(title, session))?;
+    entry.label_templates().try_for_each(|label| ensure_template_parses(label, session))?;
     let template = session.text_of(entry)?.filter(|_| entry.is_template());
     template.map_or(Ok(()), |text| ensure_template_parses(text, session))
 }

@@ -35,7 +35,8 @@ pub(super) fn verify(prompt: &Prompt, diagnostics: &mut Diagnostics) {
                     let absence =
                         last_slots.get(other.as_str()).and_then(|slot| prompt.absence_of(*slot));
                     if let Some(absence) = absence.filter(|absence| !absence.reason.is_own()) {
-                        let (name, missing) = (quoted(&block.name()), quoted(other));
+                        let (name, missing) =
+                            (quoted(&block.name_as_written(&prompt.slots)), quoted(other));
                         diagnostics.push(
                             Diagnostic::warning(
                                 Code::AssertedEntryDropped,
@@ -62,7 +63,7 @@ fn breach(
     other: &Block,
 ) -> Diagnostic {
     let side = if is_before { "before" } else { "after" };
-    let (name, other_name) = (quoted(&block.name()), quoted(named));
+    let (name, other_name) = (quoted(&block.name_as_written(&prompt.slots)), quoted(named));
     let (own_position, other_position) = (block.entry.position(), other.entry.position());
     let placed_by = |block: &Block| {
         let history = prompt.slots[block.slot].history();

@@ -4,8 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{SectionChange, Sections, TextPart};
-use crate::config::{Entry, Separator};
+use crate::config::{Attribute, Entry, Separator};
 use crate::diagnostic::Result;
+use crate::merge::Slot;
 use crate::syntax::markdown::Heading;
 use crate::template::Destination;
 use crate::text::{Text, escape_attribute, trimmed};
@@ -34,6 +35,14 @@ pub struct Block {
 impl Block {
     pub fn name(&self) -> String {
         self.entry.name(Some(&self.content))
+    }
+
+    /// For a diagnostic, which must not hold the values that were filled in.
+    pub fn name_as_written(&self, slots: &[Slot]) -> String {
+        match self.entry.is_template() {
+            true => slots[self.slot].entry.name(None),
+            false => self.name(),
+        }
     }
 
     pub fn section_changes(&self) -> &[SectionChange] {
@@ -119,6 +128,15 @@ fn pieces(entry: &Entry, content: &str, mut put: impl FnMut(&str)) {
     if let Some(title) = entry.title() {
         put(" title=\"");
         put(&escape_attribute(title));
+        put("\"");
+    }
+    for (name, value) in entry.attributes().iter().map(Attribute::pair) {
+        [" ", name, "=\""].into_iter().for_each(&mut put);
+        // The tag stays on one line, whatever a value holds.
+        match value.contains(['&', '<', '>', '"', '\n', '\r']) {
+            true => put(&escape_attribute(value).replace('\n', "&#10;").replace('\r', "&#13;")),
+            false => put(value),
+        }
         put("\"");
     }
     put(">\n");

@@ -42,7 +42,7 @@ pub(super) fn overrun(
         error = error.with_help(format!(
             "{:>9}  {}  {}",
             grouped(size),
-            quoted(&block.name()),
+            quoted(&block.name_as_written(&prompt.slots)),
             block.entry.origin
         ));
     }

@@ -110,8 +110,12 @@ impl Draft {
         }
     }
 
-    /// A paragraph for the first block, and past the last.
+    /// A paragraph for the first block, that of each message, and past the last.
     pub fn separator_before(&self, index: usize) -> Separator {
+        let turn = |index: usize| self.blocks.get(index).and_then(|block| block.entry.turn());
+        if turn(index.saturating_sub(1)) != turn(index) {
+            return Separator::Paragraph;
+        }
         let rule = |index: usize| Some(self.slots[self.blocks.get(index)?.slot].separator);
         let neighbours = index.checked_sub(1).and_then(rule).zip(rule(index));
         neighbours
@@ -146,8 +150,9 @@ impl Draft {
             if !fitted.dropped.is_empty() {
                 dropped = self.take_out(&fitted.dropped);
                 text = self.write(runtime.destination)?;
-                diagnostics
-                    .extend(dropped::warning(&dropped, budget).filter(|_| overrun.is_none()));
+                diagnostics.extend(
+                    dropped::warning(&dropped, &self.slots, budget).filter(|_| overrun.is_none()),
+                );
             }
         }
         block::keep_last_breakpoints(&mut self.blocks);
@@ -212,13 +217,7 @@ impl Draft {
         let (mut firsts, mut duplicates) = (HashMap::default(), Vec::new());
         for block in candidates {
             let entry = &block.entry;
-            let key = (
-                slot_of(block).list,
-                block.content.trim(),
-                entry.tag(),
-                entry.title(),
-                entry.position(),
-            );
+            let key = (slot_of(block).list, block.content.trim(), entry.frame(), entry.position());
             let first = *firsts.entry(key).or_insert(block);
             if first.slot != block.slot && !entry.is_protected() {
                 duplicates.push((block.slot, first.entry.origin.clone()));

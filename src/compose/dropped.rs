@@ -5,6 +5,7 @@ use indexmap::IndexMap;
 use super::Block;
 use crate::diagnostic::wording::{counted, grouped, quoted};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::merge::Slot;
 
 const NAMES_SHOWN: usize = 10;
 
@@ -32,7 +33,7 @@ impl Dropped {
     }
 }
 
-pub(super) fn warning(dropped: &[Dropped], budget: usize) -> Option<Diagnostic> {
+pub(super) fn warning(dropped: &[Dropped], slots: &[Slot], budget: usize) -> Option<Diagnostic> {
     let mut by_entry: IndexMap<usize, (&Dropped, usize)> = IndexMap::new();
     for one in dropped {
         by_entry.entry(one.block.slot).or_insert((one, 0)).1 += 1;
@@ -43,7 +44,7 @@ pub(super) fn warning(dropped: &[Dropped], budget: usize) -> Option<Diagnostic> 
             Some(list) => {
                 format!("{} of {}", counted(*count, "item"), quoted(entry.id().unwrap_or(list)))
             }
-            None => quoted(&first.name()),
+            None => quoted(&first.block.name_as_written(slots)),
         }
     });
     let mut names = described.collect::<Vec<_>>().join(", ");

@@ -5,22 +5,25 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use minijinja::Value;
 
+use super::contradictions::refuse_contradictions;
 use super::filled::Filled;
 use super::fingerprint::Included;
 use super::headings::{Mark, headings_of, marks_in_output, stored_marks};
 use super::recipe::EntryMemos;
 use super::uses::Uses;
 use super::{Absence, Block, Reason, Recipe, block};
-use crate::config::{Body, Entry, HistoryName, Separator, Settings};
+use crate::config::{Attribute, Body, Entry, HistoryName, Separator, Settings};
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::load::{Session, Stage, Step};
 use crate::merge::Slot;
 use crate::origin::Located;
-use crate::template::{Evaluator, ITEM, Includer, Mode, Runtime, Template, ensure_few_words};
+use crate::template::{
+    Evaluator, ITEM, Includer, Item, LOOP, Mode, Runtime, Template, ensure_few_words,
+};
 use crate::text::Text;
 
-/// A block's text, and its entry with the title filled in.
+/// A block's text, and its entry with the title and attributes filled in.
 type Written = (Text, Arc<Entry>);
 
 enum Content {
@@ -58,10 +61,12 @@ pub(super) fn fill(
     };
     if is_needed && runtime.mode != Mode::Literal {
         if steps.iter().any(|step| step.layer.source.is_untrusted) {
-            let titles = Vec::from_iter(recipe.live().filter_map(Slot::title_template));
+            let attributes = recipe.live().flat_map(|slot| slot.entry.attribute_templates());
+            let titles = recipe.live().filter_map(Slot::title_template);
+            let labels = Vec::from_iter(titles.chain(attributes.cloned()));
             filler.diagnostics.ok_or_report(ensure_few_words(
                 recipe.live().map(|slot| &*slot.entry),
-                &titles,
+                &labels,
                 settings,
             ));
         }
@@ -158,12 +163,12 @@ impl Filler<'_> {
         let entry = &slot.entry;
         refuse_contradictions(entry)?;
 
-        // A condition on `item` chooses among the items. Any other decides for the whole entry.
+        // A condition on `item` or `loop` chooses among the items. Any other is for the whole entry.
         let is_on_item = |when: &&Located<Text>| {
             entry.for_each().is_some()
                 && when
                     .split(|next: char| !next.is_alphanumeric() && next != '_')
-                    .any(|word| word == ITEM)
+                    .any(|word| word == ITEM || word == LOOP)
         };
         let item_condition = entry.when().filter(is_on_item);
         if let Some(when) = entry.when().filter(|_| item_condition.is_none())
@@ -178,7 +183,7 @@ impl Filler<'_> {
             return self.content_of(slot);
         };
         let mut texts = Vec::new();
-        for (index, item) in evaluator.items(list)?.into_iter().enumerate() {
+        for (index, item) in Item::all_in(evaluator.items(list)?).enumerate() {
             let text = self.text_for_item(slot, item_condition, item).map_err(|error| {
                 error.with_help(format!(
                     "this is for item {index} of {}, counting from 0; a template sees it as `item`",
@@ -205,7 +210,7 @@ impl Filler<'_> {
     ) -> Result<Option<Written>> {
         self.set_item(Some(item));
         let text = match when.map_or(Ok(true), |when| self.holds(when)) {
-            Ok(true) => self.own_text(slot).and_then(|text| self.with_title(slot, text)),
+            Ok(true) => self.own_text(slot).and_then(|text| self.with_labels(slot, text)),
             other => other.map(|_| None),
         };
         self.set_item(None);
@@ -225,7 +230,7 @@ impl Filler<'_> {
             Some(version) => version,
             None => self.own_text(slot)?,
         };
-        match self.with_title(slot, content)? {
+        match self.with_labels(slot, content)? {
             Some(written) => Ok(Content::Text(written)),
             None => self.nothing(slot),
         }
@@ -233,7 +238,7 @@ impl Filler<'_> {
 
     /// `None` for a blank text, which gets no block. The slot keeps the title as it was written, as
     /// that is the name by which other layers remove the entry.
-    fn with_title(&mut self, slot: &Slot, text: Text) -> Result<Option<Written>> {
+    fn with_labels(&mut self, slot: &Slot, text: Text) -> Result<Option<Written>> {
         if text.is_blank() {
             return Ok(None);
         }
@@ -250,7 +255,24 @@ impl Filler<'_> {
             let line = filled.trim().replace("\r\n", " ").replace(['\n', '\r'], " ");
             Arc::make_mut(&mut entry).fields.title = Some(line.into());
         }
+        if slot.entry.attributes().iter().any(|attribute| attribute.value.contains('{')) {
+            Arc::make_mut(&mut entry).fields.attributes = Some(self.attributes_of(slot)?.into());
+        }
         Ok(Some((text, entry)))
+    }
+
+    fn attributes_of(&mut self, slot: &Slot) -> Result<Vec<Attribute>> {
+        let mut all = slot.entry.attributes().to_vec();
+        for Attribute { value, .. } in all.iter_mut().filter(|it| it.value.contains('{')) {
+            self.ensure_no_template(slot, value)?;
+            if let Some(evaluator) = self.evaluator.as_mut().filter(|_| slot.entry.is_template()) {
+                let template = Template::alone(value.clone());
+                value.value = evaluator.expand(&template, &value.origin.source)?.into();
+                self.bytes += value.len();
+                self.ensure_room().map_err(|error| error.at(&value.origin, "this passes it"))?;
+            }
+        }
+        Ok(all)
     }
 
     /// A conversation's text is final, and is never taken for a template.
@@ -388,34 +410,4 @@ impl Filler<'_> {
         let Some(evaluator) = &self.evaluator else { return };
         self.diagnostics.extend(evaluator.unused_flags(self.uses.templates()));
     }
-}
-
-/// Patches may bring keys together that cannot hold in one entry, so this is known only after the merge.
-fn refuse_contradictions(entry: &Entry) -> Result<()> {
-    let (message, help) = if entry.fields.drop_order.is_some() && entry.is_protected() {
-        (
-            "a `required` or `locked` entry cannot have a `drop_order`",
-            "it is never dropped: delete one of the two keys",
-        )
-    } else if entry.fields.drop_order.is_some() && entry.turn().is_some() {
-        (
-            "a `turn` cannot have a `drop_order`",
-            "a dialogue with a gap says something else: delete `drop_order`, or choose turns with `when`",
-        )
-    } else if entry.for_each().is_some() && entry.fields.generated.is_some() {
-        (
-            "a `generated` entry cannot have a `for_each`",
-            "a model's text is never a template: make two entries",
-        )
-    } else if entry.for_each().is_some() && !entry.is_template() {
-        (
-            "this `for_each` would repeat one text, as the entry is not a template",
-            "add `template = true`, and write `{{ item }}` where the item goes; a patch ends the loop with `for_each = \"\"`",
-        )
-    } else {
-        return Ok(());
-    };
-    Err(Diagnostic::error(Code::ConflictingKeys, message)
-        .at(&entry.origin, "this entry")
-        .with_help(help))
 }

@@ -3,6 +3,7 @@
 mod assertions;
 mod block;
 mod budget;
+mod contradictions;
 mod copy;
 mod draft;
 mod dropped;

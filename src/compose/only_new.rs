@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::{Absence, Block, Prompt, Reason, Sections, TextPart, block};
-use crate::config::Separator;
+use crate::config::{Separator, Turn};
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::origin::Origin;
@@ -15,13 +15,14 @@ use crate::template::Destination;
 impl Prompt {
     /// Keeps the blocks that `base` does not have, and warns of those that only `base` has.
     pub(crate) fn only_new(mut self, base: &Prompt) -> Result<Prompt> {
-        let mut unmatched: HashMap<&str, Vec<usize>> = HashMap::default();
+        let mut unmatched: HashMap<(Option<Turn>, &str), Vec<usize>> = HashMap::default();
         for (index, block) in base.blocks.iter().enumerate().rev() {
-            unmatched.entry(base.text_of(block)).or_default().push(index);
+            unmatched.entry((block.entry.turn(), base.text_of(block))).or_default().push(index);
         }
         let mut follows_a_gap = false;
         for mut block in std::mem::take(&mut self.blocks) {
-            match unmatched.get_mut(&self.text[block.range.clone()]).and_then(Vec::pop) {
+            let said = (block.entry.turn(), &self.text[block.range.clone()]);
+            match unmatched.get_mut(&said).and_then(Vec::pop) {
                 Some(index) => {
                     let by = base.blocks[index].entry.origin.clone();
                     self.left_out.insert(block.slot, Absence { reason: Reason::Duplicate, by });
@@ -29,7 +30,10 @@ impl Prompt {
                 }
                 None => {
                     if let Some(index) = self.cut_to_appended(&mut block, base) {
-                        unmatched.get_mut(base.text_of(&base.blocks[index])).and_then(Vec::pop);
+                        let old = &base.blocks[index];
+                        unmatched
+                            .get_mut(&(old.entry.turn(), base.text_of(old)))
+                            .and_then(Vec::pop);
                         follows_a_gap = true;
                     }
                     if std::mem::take(&mut follows_a_gap) {
@@ -69,7 +73,7 @@ impl Prompt {
     /// If a block only appends to the sections of one in `base`, keeps the new texts, each under its
     /// heading. Returns the index of that one.
     fn cut_to_appended(&self, block: &mut Block, base: &Prompt) -> Option<usize> {
-        let sections = block.sections.clone()?;
+        let sections = block.sections.clone().filter(|_| block.entry.turn().is_none())?;
         let index = base.blocks.iter().position(|old| old.slot == block.slot)?;
         let known = base.blocks[index].section_changes();
         let (earlier, later) = sections.changes.split_at_checked(known.len())?;
@@ -80,8 +84,7 @@ impl Prompt {
                 .filter(|it| !it.is_whitespace())
                 .collect::<String>()
         };
-        let [old, new] =
-            [&base.blocks[index], &*block].map(|it| (it.entry.tag(), it.entry.title()));
+        let [old, new] = [&base.blocks[index], &*block].map(|it| it.entry.frame());
         if !earlier.iter().zip(known).all(|(one, other)| one.is_like(other))
             || later.iter().any(|change| change.action != SectionAction::Append)
             || old != new

@@ -45,11 +45,13 @@ impl<'a> Uses<'a> {
             [
                 entry.when().map(|when| as_template(when)),
                 entry.for_each().map(|list| as_template(list)),
-                entry.title_template().map(|title| title.value),
                 template.map(|text| includer.resolve_or_keep(text).text.value),
             ]
+            .into_iter()
+            .flatten()
+            .chain(entry.label_templates().map(|label| label.value))
         });
-        uses.flatten().chain(conditions.map(|when| as_template(when)))
+        uses.chain(conditions.map(|when| as_template(when)))
     }
 
     /// The error for a text that was meant to be a template. A variable that something else reads

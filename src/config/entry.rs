@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
 
+use super::Attribute;
 use super::fields::{Body, Cache, Fields, Turn};
 use super::reader::{KeyReader, WrittenIn};
 use super::stated::StatedKey;
@@ -67,6 +68,26 @@ impl Entry {
         let title =
             self.fields.title.as_ref().filter(|title| self.is_template() && title.contains('{'));
         title.map(|title| self.origin.holding(title.clone()))
+    }
+
+    pub fn attributes(&self) -> &[Attribute] {
+        self.fields.attributes.as_deref().map_or(&[], Vec::as_slice)
+    }
+
+    /// The values of its attributes that have something to fill in.
+    pub fn attribute_templates(&self) -> impl Iterator<Item = &Located<Text>> {
+        let values = self.attributes().iter().map(|attribute| &attribute.value);
+        values.filter(|value| self.is_template() && value.contains('{'))
+    }
+
+    /// Those and the title: all that is filled in besides its text.
+    pub fn label_templates(&self) -> impl Iterator<Item = Located<Text>> {
+        self.title_template().into_iter().chain(self.attribute_templates().cloned())
+    }
+
+    /// All that is written around its text, to compare with another entry's.
+    pub fn frame(&self) -> (Option<&str>, Option<&str>, Vec<(&str, &str)>) {
+        (self.tag(), self.title(), self.attributes().iter().map(Attribute::pair).collect())
     }
 
     pub fn when(&self) -> Option<&Located<Text>> {

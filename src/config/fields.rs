@@ -3,13 +3,12 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value as Json, json};
 
 use super::HistoryName;
+use super::attributes::{Attributes, TagName};
 use super::declare::record;
 use super::reader::{KeyReader, WrittenIn};
-use super::shape::{Choice, Label, Labels, OneOf, Shape};
-use crate::diagnostic::wording::quoted;
+use super::shape::{Choice, Label, Labels, OneOf};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::origin::Located;
 use crate::syntax::Member;
@@ -30,12 +29,14 @@ record! {
         key "optional": bool as optional;
         /// Wraps the text in <tag>…</tag>.
         key "tag" [NotCompared]: TagName as tag;
+        /// The tag's attributes. Their values are escaped, and in a template they are filled in.
+        key "attributes" [NotCompared]: Arc<Attributes> as attributes;
         /// A heading, or the tag's title attribute.
         key "title" [NotCompared]: Label as title;
         /// The tagged text is markup, and is never wrapped in CDATA.
         key "raw": bool as raw;
         /// Makes it a message with this role, ahead of the request's own, and not system text.
-        key "turn" [NotStored]: OneOf<Turn> as turn;
+        key "turn" [NotStored, CanHide]: OneOf<Turn> as turn;
         /// Lower comes first. The default is 0.
         key "position" [NotCompared]: i64 as position;
         /// A later entry with this id patches this one in place.
@@ -62,7 +63,7 @@ record! {
         key "cache": OneOf<Cache> as cache;
         /// It may be left out to fit the token budget. The lowest goes first.
         key "drop_order" [NotStored]: i64 as drop_order;
-        /// A variable that holds a list. Each item gets a block, and the template sees it as `item`.
+        /// A variable that holds a list. Each item gets a block, and the template sees `item` and `loop`.
         key "for_each" [NotStored, CanHide]: Arc<Located<Text>> as for_each;
     }
 }
@@ -135,31 +136,5 @@ impl Fields {
         }
         self.body = Some(body(member.text()?));
         Ok(())
-    }
-}
-
-/// A label that can stand between angle brackets.
-pub struct TagName;
-
-impl Shape for TagName {
-    type Value = Text;
-
-    fn read(_: &mut KeyReader<'_>, member: &Member) -> Result<Text> {
-        let tag = member.label()?;
-        if tag.contains(['<', '>', '\n', '\r']) {
-            return Err(Diagnostic::error(
-                Code::InvalidValue,
-                format!("{} cannot be a tag", quoted(&tag)),
-            )
-            .at(&member.node.origin, "holds `<`, `>` or a line break")
-            .with_help("give the name alone: promptc writes the brackets"));
-        }
-        Ok(tag)
-    }
-
-    fn schema() -> Json {
-        let mut schema = Label::schema();
-        schema["not"] = json!({ "type": "string", "pattern": r"[<>\n\r]" });
-        schema
     }
 }

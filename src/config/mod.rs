@@ -1,6 +1,7 @@
 //! One document, of any format, into a typed `Layer`. `declare.rs` shows how to add a key.
 
 mod assignment;
+mod attributes;
 mod build;
 mod declare;
 mod document;
@@ -39,6 +40,7 @@ mod update;
 mod yaml_slips;
 
 pub use assignment::{Assignment, Operator};
+pub use attributes::Attribute;
 pub use build::{Build, OtherFile};
 pub use entry::{Entry, PLAIN_ID_PREFIX};
 pub use extends::Extend;

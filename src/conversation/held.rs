@@ -46,7 +46,8 @@ pub fn leave_out_held(draft: &mut Draft, steps: &[Step], diagnostics: &mut Diagn
             }
         }
         // Its items are the request's data, and one that is held must not take the others with it.
-        if block.item.is_some() {
+        // A conversation holds no turn.
+        if block.item.is_some() || block.entry.turn().is_some() {
             continue;
         }
         let rule = slots[block.slot].separator;

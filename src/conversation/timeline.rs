@@ -18,8 +18,8 @@ const CONTEXT: usize = 4;
 /// Sorts as the prompt does: whether it trails the leading text, position, list, rank and slot.
 type Place = (bool, i64, List, i64, usize);
 type Shown = BTreeMap<Place, (Arc<Entry>, SeparatorRule)>;
-/// What `dedup` compares: list, text, tag, title and position.
-type Likeness = (List, String, Option<String>, Option<String>, i64);
+/// What `dedup` compares: list, text, frame and position.
+type Likeness = (List, String, String, i64);
 
 #[derive(Default)]
 pub struct Timeline {
@@ -126,5 +126,5 @@ impl Timeline {
 
 fn likeness_of(Slot { list, entry, .. }: &Slot) -> Likeness {
     let text = entry.content().map_or("", |text| text.trim()).to_owned();
-    (*list, text, entry.tag().map(Into::into), entry.title().map(Into::into), entry.position())
+    (*list, text, format!("{:?}", entry.frame()), entry.position())
 }

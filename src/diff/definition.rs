@@ -154,7 +154,7 @@ pub(super) fn names_in(block: &Block) -> Vec<String> {
     all.extend(block.entry.for_each().into_iter().flat_map(|list| pieces_of_condition(list)));
     if block.entry.is_template() {
         all.extend(pieces(block));
-        all.extend(block.entry.title().into_iter().flat_map(pieces_of));
+        all.extend(block.entry.label_templates().flat_map(|label| pieces_of(&label)));
     }
     let generator = block.entry.fields.generated.iter().map(|wanted| wanted.name.to_string());
     all.iter().flat_map(Piece::names).cloned().chain(generator).collect()

@@ -2,10 +2,10 @@
 
 use std::fmt::Write;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use crate::compose::{Block, Message, Prompt};
-use crate::config::{Cache, Turn};
+use crate::config::{Attribute, Cache, Turn};
 use crate::diagnostic::wording::drives_terminal;
 use crate::digest::{Digest, Sha256, in_hex};
 use crate::origin::Origin;
@@ -69,6 +69,8 @@ pub struct Rendered<'a> {
     text: &'a str,
     id: Option<&'a str>,
     tag: Option<&'a str>,
+    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "as_object")]
+    attributes: Vec<(&'a str, &'a str)>,
     title: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     turn: Option<&'static str>,
@@ -88,6 +90,7 @@ impl<'a> Rendered<'a> {
             text,
             id: entry.id(),
             tag: entry.tag(),
+            attributes: entry.attributes().iter().map(Attribute::pair).collect(),
             title: entry.title(),
             turn: entry.turn().map(Turn::name),
             position: entry.position(),
@@ -96,6 +99,10 @@ impl<'a> Rendered<'a> {
             prefix_hash: None,
         }
     }
+}
+
+fn as_object<S: Serializer>(pairs: &[(&str, &str)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(pairs.iter().copied())
 }
 
 pub fn prompt(prompt: &Prompt) -> String {

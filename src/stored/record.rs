@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 use serde_json::{Map, Value as Json, json};
 
 use crate::compose::{LEADING_POSITION, Prompt, Reason};
-use crate::config::{Cache, Entry, List, PLAIN_ID_PREFIX, Separator};
+use crate::config::{Attribute, Cache, Entry, List, PLAIN_ID_PREFIX, Separator};
 use crate::conversation::{MARK_KEY, Mark, OwnHeadings};
 use crate::merge::{SeparatorRule, Slot, is_made_up_id};
 use crate::text::trimmed;
@@ -77,6 +77,7 @@ pub fn records(prompt: &Prompt, ids: &mut PlainIds) -> Vec<Record> {
     let patched: HashMap<_, _> = patched.map(|block| (block.slot, &block.entry)).collect();
     let headings = prompt.blocks.iter().filter_map(|it| Some((it.slot, it.headings.as_deref()?)));
     let headings: HashMap<_, _> = headings.collect();
+    let filled: HashMap<_, _> = prompt.blocks.iter().map(|it| (it.slot, &it.entry)).collect();
     let mut records = Vec::new();
     for ((slot, position, whole, title), mut mark) in kept.into_iter().zip(marks) {
         let Slot { entry: stated, list, .. } = &prompt.slots[slot];
@@ -86,6 +87,14 @@ pub fn records(prompt: &Prompt, ids: &mut PlainIds) -> Vec<Record> {
             id => entry.set("id", id),
         }
         entry.set("tag", stated.tag());
+        let attributes = filled.get(&slot).unwrap_or(&stated).attributes().iter();
+        // With no block, nothing has filled them in.
+        let is_final = |value: &str| {
+            filled.contains_key(&slot) || !stated.is_template() || !value.contains("{{")
+        };
+        let pairs = attributes.map(Attribute::pair).filter(|(_, value)| is_final(value));
+        let attributes = Map::from_iter(pairs.map(|(name, value)| (name.into(), value.into())));
+        entry.set("attributes", Some(attributes).filter(|all| !all.is_empty()));
         entry.set("title", title);
         entry.set("position", Some(position).filter(|position| *position != 0));
         entry.set("raw", stated.is_raw().then_some(true));

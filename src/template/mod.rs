@@ -31,8 +31,8 @@ pub use probe::{
 pub use request_templates::ensure_few_words;
 pub use runtime::Runtime;
 pub use sandbox::{
-    Compared, Destination, ITEM, Piece, as_template, comparisons_in, names_in_template, pieces_of,
-    pieces_of_condition, printing_parts,
+    Compared, Destination, ITEM, Item, LOOP, Piece, as_template, comparisons_in, names_in_template,
+    pieces_of, pieces_of_condition, printing_parts,
 };
 pub use script::{Script, is_provided};
 pub use tool_list::read_tool_list;

@@ -14,7 +14,7 @@ const MOST_TOKENS_PER_BYTE: usize = 16;
 
 pub fn ensure_few_words<'a>(
     entries: impl Iterator<Item = &'a Entry> + Clone,
-    titles: &'a [Located<Text>],
+    labels: &'a [Located<Text>],
     settings: &'a Settings,
 ) -> Result<()> {
     let of_entries = entries.flat_map(|entry| {
@@ -25,7 +25,7 @@ pub fn ensure_few_words<'a>(
         [(template, false), (entry.when(), true), (entry.for_each(), true)]
     });
     let texts = of_entries
-        .chain(titles.iter().map(|title| (Some(title), false)))
+        .chain(labels.iter().map(|label| (Some(label), false)))
         .chain(settings.tools.values().map(|tool| (tool.when.as_ref(), true)))
         .filter_map(|(text, is_expression)| Some((text?, is_expression)))
         .filter(|(text, _)| text.origin.source.is_untrusted);

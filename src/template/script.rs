@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::sandbox::scope::PROVIDED;
-use super::{ITEM, Includer, Template, names_in_condition, names_in_template};
+use super::{ITEM, Includer, LOOP, Template, names_in_condition, names_in_template};
 use crate::config::Entry;
 use crate::load::Session;
 use crate::origin::{Located, Origin};
@@ -17,7 +17,7 @@ pub struct Script {
 
 /// Whether a template has a value for this name even if nobody sets it.
 pub fn is_provided(name: &str) -> bool {
-    name == ITEM || PROVIDED.contains(&name)
+    name == ITEM || name == LOOP || PROVIDED.contains(&name)
 }
 
 impl Script {
@@ -28,10 +28,10 @@ impl Script {
     pub fn all_in(entry: &Entry, session: &Session<'_>) -> Vec<Script> {
         let body =
             session.peek_template(entry).map(|text| Includer::new(session).resolve_or_keep(text));
-        let title = entry.title_template().map(Template::alone);
+        let labels = entry.label_templates().map(Template::alone);
         let expressions = entry.when().into_iter().chain(entry.for_each()).map(Script::expression);
         let templates =
-            body.into_iter().chain(title).map(|code| Script { code, is_expression: false });
+            body.into_iter().chain(labels).map(|code| Script { code, is_expression: false });
         expressions.chain(templates).collect()
     }
 

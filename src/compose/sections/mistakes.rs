@@ -75,6 +75,7 @@ pub(super) fn ensure_patch_is_plain(patch: &Entry, wish: &Wish<'_>) -> Result<()
     let idle = [
         ("tag", patch.tag().is_some()),
         ("title", patch.title().is_some()),
+        ("attributes", !patch.attributes().is_empty()),
         ("turn", patch.turn().is_some()),
         ("raw", patch.is_raw()),
         ("position", fields.position.is_some()),

@@ -11,6 +11,7 @@ mod folding;
 pub mod include_tags;
 pub mod indent;
 mod instrument;
+mod item;
 mod lines;
 mod list;
 mod marks;
@@ -31,7 +32,7 @@ mod unknown;
 mod writers;
 
 pub use allowance::Destination;
+pub use item::{ITEM, Item, LOOP};
 pub use pieces::{Piece, pieces_of, pieces_of_condition, printing_parts};
 pub use program::as_template;
 pub use reads::{Compared, comparisons_in, names_in_template};
-pub use scope::ITEM;

@@ -9,6 +9,7 @@ use minijinja::value::{Kwargs, Object, Rest, Value, ValueOrKwargs, from_args};
 use minijinja::{Environment, Error, ErrorKind, State};
 
 use super::allowance::{self, Allowance};
+use super::item::{ITEM, Item, LOOP};
 use super::{tools, tree};
 use crate::load::inline;
 use crate::source::{Files, ReadScope};
@@ -18,7 +19,6 @@ use crate::template::clock::Clock;
 pub const PROVIDED: [&str; 6] = ["now", "os", "cwd", "workspace", "key", "tools"];
 
 pub const OF_MACHINE: [&str; 3] = ["os", "cwd", "workspace"];
-pub const ITEM: &str = "item";
 
 /// The name by which functions reach the scope. No template can spell it.
 const ITSELF: &str = "<scope>";
@@ -44,7 +44,7 @@ pub struct Evaluation {
     /// What the file that holds the template may read. `None` is nothing at all.
     pub read_scope: Option<ReadScope>,
     pub used_clock: bool,
-    /// The item of a `for_each` whose block is being made. It hides a variable of that name.
+    /// The `Item` of a `for_each` whose block is being made. It hides a variable of that name.
     pub item: Option<Value>,
     /// The tools bound so far.
     pub tools: Vec<Value>,
@@ -124,7 +124,7 @@ impl Object for Scope {
         if name == ITEM
             && let Some(item) = &self.state().item
         {
-            return Some(item.clone());
+            return item.downcast_object_ref::<Item>()?.value();
         }
         self.values.get(name).cloned().or_else(|| match name {
             _ if self.hidden.contains(&name) => None,
@@ -132,6 +132,7 @@ impl Object for Scope {
                 self.state().used_clock = true;
                 self.now.get_or_init(|| self.clock.fields().map(Value::from_pairs)).clone()
             }
+            LOOP => self.state().item.clone(),
             "tools" => Some(self.tools()),
             allowance::NAME => Some(Value::from_dyn_object(Arc::clone(&self.allowance))),
             ITSELF => Some(Value::from_dyn_object(Arc::clone(self))),

@@ -227,7 +227,9 @@ fn shares_in<'a>(workspace: &'a Workspace, steps: &[Step], passage: &Passage) ->
         let is_as_composed = !entry.is_template() || package_of(workspace, &origin).is_some();
         let text = if is_as_composed { content.clone() } else { origin.source.text.clone() };
         shares.push(share(origin, text));
-        // A title or a tag is written out too.
+        // A title, a tag or an attribute is written out too.
+        let values = entry.attributes().iter().map(|attribute| &attribute.value);
+        shares.extend(values.map(|value| share(value.origin.clone(), value.value.clone())));
         if entry.fields.title.is_some() || entry.fields.tag.is_some() {
             let labels = entry.fields.title.iter().chain(&entry.fields.tag);
             let labels = Vec::from_iter(labels.map(|label| label.as_str())).join("\n");
