@@ -67,6 +67,22 @@ impl Prompt {
         &self.text
     }
 
+    /// Of the system text and the messages.
+    pub(crate) fn bytes(&self) -> usize {
+        self.texts().map(str::len).sum()
+    }
+
+    pub(crate) fn has_same_turns_as(&self, other: &Prompt) -> bool {
+        let [ours, theirs] =
+            [self, other].map(|it| it.messages().map(|it| (it.turn, it.content())));
+        ours.eq(theirs)
+    }
+
+    /// Whether a model would receive the same from both.
+    pub(crate) fn says_same_as(&self, other: &Prompt) -> bool {
+        self.text() == other.text() && self.has_same_turns_as(other)
+    }
+
     /// All that a model receives: the system text, and that of each message.
     pub(crate) fn texts(&self) -> impl Iterator<Item = &str> {
         std::iter::once(self.text()).chain(self.messages().map(|message| message.content()))

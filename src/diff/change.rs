@@ -4,6 +4,7 @@ use anstyle::Style;
 use serde::Serialize;
 
 use crate::compose::{Block, Prompt, SectionChange};
+use crate::config::Turn;
 use crate::diagnostic::wording::{grouped, quoted};
 use crate::output::style;
 
@@ -39,6 +40,10 @@ impl<'a> SideEntry<'a> {
         blocks
             .map(|(index, block)| SideEntry { block, text: prompt.text_of(block), index })
             .collect()
+    }
+
+    pub fn turn(&self) -> Option<Turn> {
+        self.block.entry.turn()
     }
 }
 
@@ -92,13 +97,13 @@ impl<'a> Change<'a> {
         places
     }
 
-    /// What its texts do not show: a move, a new separator, and who changed which section.
+    /// What its texts do not show: a role, a move, a new separator, and who changed which section.
     pub fn note(&self) -> Option<String> {
         let sections = self.sections().into_iter().map(|(change, is_gone)| {
             let once = if is_gone { "no longer " } else { "" };
             format!("section {} {once}{}", quoted(&change.path), change.told())
         });
-        let all = Vec::from_iter(self.placement().into_iter().chain(sections));
+        let all = Vec::from_iter(self.role().into_iter().chain(self.placement()).chain(sections));
         (!all.is_empty()).then(|| all.join("; "))
     }
 
@@ -117,6 +122,17 @@ impl<'a> Change<'a> {
         made.map(|one| (one, false)).chain(gone.map(|one| (one, true))).collect()
     }
 
+    fn role(&self) -> Option<String> {
+        let told = |turn: Option<Turn>| match turn {
+            Some(turn) => format!("{} turn", turn.name()),
+            None => "system text".to_owned(),
+        };
+        match self.left.zip(self.right).filter(|(old, new)| old.turn() != new.turn()) {
+            Some((old, new)) => Some(format!("{} → {}", told(old.turn()), told(new.turn()))),
+            None => self.latest()?.turn().map(|turn| told(Some(turn))),
+        }
+    }
+
     fn placement(&self) -> Option<String> {
         let (old, new) = self.left.zip(self.right)?;
         let place = |side: SideEntry<'_>| {
@@ -126,6 +142,7 @@ impl<'a> Change<'a> {
             return Some(format!("from {} to {}", place(old), place(new)));
         }
         let (before, after) = (old.block.separator.name(), new.block.separator.name());
-        (old.text == new.text).then(|| format!("the separator before it: {before} → {after}"))
+        (old.text == new.text && before != after)
+            .then(|| format!("the separator before it: {before} → {after}"))
     }
 }

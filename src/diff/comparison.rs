@@ -12,7 +12,7 @@ pub struct Comparison<'a> {
 
 impl<'a> Comparison<'a> {
     pub fn new(left: &'a Prompt, right: &'a Prompt) -> Self {
-        let changes = if left.text() == right.text() {
+        let changes = if left.says_same_as(right) {
             Vec::new()
         } else {
             changes(&SideEntry::all_of(left), &SideEntry::all_of(right))
@@ -21,13 +21,23 @@ impl<'a> Comparison<'a> {
     }
 
     pub fn is_equal(&self) -> bool {
-        self.left.text() == self.right.text()
+        self.left.says_same_as(self.right)
     }
 
     /// What a provider's cache would keep.
     pub fn shared_prefix_bytes(&self) -> usize {
-        let pairs = self.left.text().bytes().zip(self.right.text().bytes());
-        pairs.take_while(|(left, right)| left == right).count()
+        let pairs = self.left.texts().zip(self.right.texts());
+        let mut shared = 0;
+        let roles = [self.left, self.right].map(|it| it.messages().next().map(|first| first.turn));
+        // Roles alternate, so they are the same throughout if the first are.
+        for (left, right) in pairs.take(if roles[0] == roles[1] { usize::MAX } else { 1 }) {
+            shared +=
+                left.bytes().zip(right.bytes()).take_while(|(one, other)| one == other).count();
+            if left != right {
+                break;
+            }
+        }
+        shared
     }
 }
 
@@ -55,7 +65,9 @@ pub(super) fn changes<'a>(left: &[SideEntry<'a>], right: &[SideEntry<'a>]) -> Ve
         };
         let kind = match old {
             None => Some(ChangeKind::Added),
-            Some(old) if old.text != new.text => Some(ChangeKind::Changed),
+            Some(old) if old.text != new.text || old.turn() != new.turn() => {
+                Some(ChangeKind::Changed)
+            }
             Some(_) if moved => Some(ChangeKind::Moved),
             Some(old) => (old.block.separator != new.block.separator && follows_same(old))
                 .then_some(ChangeKind::Changed),

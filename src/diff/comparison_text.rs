@@ -28,7 +28,7 @@ impl Comparison<'_> {
                 write_texts(&mut page, &differ, old, new);
             }
         }
-        let (before, after) = (self.left.text().len(), self.right.text().len());
+        let (before, after) = (self.left.bytes(), self.right.bytes());
         if self.is_equal() {
             page.line(
                 style::PLAIN,

@@ -25,9 +25,8 @@ pub(super) fn entry_changes<'a>(sides: &[Vec<SideEntry<'a>>; 2]) -> Vec<Change<'
         let Some((old, new)) = change.left.zip(change.right) else {
             return change.latest().is_some_and(|side| !pieces(side.block).is_empty());
         };
-        let frame = |side: SideEntry<'a>| {
-            (side.block.entry.tag(), side.block.entry.title(), side.block.separator)
-        };
+        let frame =
+            |side: SideEntry<'a>| (side.block.entry.frame(), side.turn(), side.block.separator);
         change.moved
             || !(old.block.entry.is_template() && new.block.entry.is_template())
             || frame(old) != frame(new)

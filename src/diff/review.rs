@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::{Change, ChangeKind, Presence, PromptPair};
-use crate::compose::Tokenizer;
+use crate::compose::{Prompt, Tokenizer};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::wording::{counted, grouped};
 use crate::origin::Origin;
@@ -121,7 +121,7 @@ impl Review {
         let comparison = pair.compare();
         let row = ReviewRow {
             is_equal: comparison.is_equal(),
-            tokens: tokens_added(pair.left.text(), pair.right.text()),
+            tokens: tokens_between(&pair.left, &pair.right),
             ..ReviewRow::of(pair, RowKind::Other)
         };
         let edit = |change: &Change<'_>| {
@@ -192,7 +192,7 @@ impl ReviewRow {
             kind,
             presence: subject.presence,
             is_equal: false,
-            bytes: (subject.left.text().len(), subject.right.text().len()),
+            bytes: (subject.left.bytes(), subject.right.bytes()),
             shared_prefix_bytes: subject.compare().shared_prefix_bytes(),
             variants: String::new(),
             tokens: None,
@@ -269,6 +269,12 @@ impl TokenRange {
             (false, _) => format!("{} to {} tokens", signed(self.least), signed(self.most)),
         }
     }
+}
+
+fn tokens_between(old: &Prompt, new: &Prompt) -> Option<TokenRange> {
+    let count = |it: &Prompt| it.texts().map(|text| Tokenizer.count(text) as i64).sum::<i64>();
+    let added = (!old.says_same_as(new)).then(|| count(new) - count(old));
+    added.and_then(|added| TokenRange::including(None, added))
 }
 
 fn tokens_added(old: &str, new: &str) -> Option<TokenRange> {

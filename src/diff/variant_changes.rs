@@ -155,7 +155,10 @@ impl VariantChanges {
         let mut indices = Vec::new();
         for (old, new) in left.blocks.iter().zip(&right.blocks) {
             let texts = [left.text_of(old), right.text_of(new)];
-            if old.separator != new.separator || old.entry.id() != new.entry.id() {
+            if old.separator != new.separator
+                || old.entry.id() != new.entry.id()
+                || old.entry.turn() != new.entry.turn()
+            {
                 return None;
             }
             if texts[0] != texts[1] {
@@ -165,7 +168,7 @@ impl VariantChanges {
                 indices.push((!shown.moved).then_some(index)?);
             }
         }
-        (indices.is_empty() == (left.text() == right.text())).then_some(indices)
+        (indices.is_empty() == left.says_same_as(right)).then_some(indices)
     }
 
     /// Tries what `check` tries. `on_new` is given each pair that shows something new.

@@ -3,7 +3,7 @@
 use super::lint::{Lint, LintCheck};
 use super::scripts::Scripts;
 use crate::compose::Prompt;
-use crate::config::Cache;
+use crate::config::{Cache, Separator};
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 
@@ -17,7 +17,7 @@ pub const LINT: Lint = Lint {
 fn check(prompt: &Prompt, _: &mut Scripts<'_>) -> Vec<Diagnostic> {
     // A breakpoint follows its whole element, so blocks joined on after it are cached too.
     let (mut found, mut pending) = (Vec::new(), Vec::new());
-    for (run, _) in prompt.runs() {
+    for run in prompt.blocks.chunk_by(|_, next| next.separator != Separator::Paragraph) {
         pending.extend(run.iter().filter(|block| block.uses_clock));
         let breakpoint = run.iter().find(|block| block.entry.cache() != Cache::Off);
         let Some(breakpoint) = breakpoint else { continue };

@@ -53,6 +53,7 @@ fn check(prompt: &Prompt, scripts: &mut Scripts<'_>) -> Vec<Diagnostic> {
     let is_joined = |one: &usize, next: &usize| {
         SeparatorRule::between(slots[*one].separator, slots[*next].separator)
             != Separator::Paragraph
+            && slots[*one].entry.turn() == slots[*next].entry.turn()
     };
     let (mut found, mut pending) = (Vec::new(), Vec::new());
     for run in order.chunk_by(is_joined) {

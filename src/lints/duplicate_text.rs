@@ -18,7 +18,8 @@ pub const LINT: Lint = Lint {
 
 fn check(prompt: &Prompt, _: &mut Scripts<'_>) -> Vec<Diagnostic> {
     let (mut first, mut found) = (HashMap::default(), Vec::new());
-    for block in &prompt.blocks {
+    // A dialogue may well say the same thing twice.
+    for block in prompt.blocks.iter().filter(|block| block.entry.turn().is_none()) {
         let earlier = *first.entry(block.content.trim()).or_insert(block);
         if earlier.slot != block.slot {
             let message = format!("the prompt says the same text twice: {}", quoted(&block.name()));

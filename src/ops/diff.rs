@@ -204,7 +204,7 @@ pub(super) fn review(
         false => String::new(),
     };
     let patch_of =
-        |one: &PromptPair| patch_named(&one.name, one.left.printed(), one.right.printed());
+        |one: &PromptPair| patch_named(&one.name, one.left.transcript(), one.right.transcript());
 
     let (mut patch, mut prompt_diffs) = (String::new(), Vec::new());
     let mut has_earlier_base = true;
@@ -262,14 +262,14 @@ pub(super) fn review(
 }
 
 fn left_to_right(pair: &PromptPair) -> String {
-    patch(("left", "right"), pair.left.printed(), pair.right.printed())
+    patch(("left", "right"), pair.left.transcript(), pair.right.transcript())
 }
 
 impl DiffReport {
     /// Whether nothing differs. In a review, what could not be compared never counts as equal.
     pub fn is_equal(&self) -> bool {
         match &self.compared {
-            DiffContents::Stacks(pair) => pair.left.text() == pair.right.text(),
+            DiffContents::Stacks(pair) => pair.left.says_same_as(&pair.right),
             DiffContents::Review { review, .. } => review.is_equal(),
         }
     }

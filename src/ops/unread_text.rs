@@ -53,6 +53,7 @@ pub fn unread_text(
     reading: &OwnReading,
 ) -> Result<String, Diagnostics> {
     prompt.ensure_not_empty()?;
+    prompt.ensure_no_turns("a program's system prompt", "leave them out with --without")?;
     let texts = read_texts(workspace, request, &prompt, reading)?;
     if texts.is_empty() {
         return Ok(prompt.printed().to_owned());

@@ -73,6 +73,7 @@ pub fn apply(
     request.conversation = (!is_new).then(|| stored.clone());
     let mut wanted = workspace.compile(&request).into_result()?;
     refuse_retired_key(&wanted.steps, workspace.snapshot.home())?;
+    wanted.ensure_no_turns("a conversation's configuration", "leave them out with --without")?;
     // A stored entry is one block, so later switches could not treat the items as one entry.
     let mut live = wanted.slots.iter().filter(|slot| slot.is_live());
     if let Some(slot) = live.find(|slot| slot.entry.for_each().is_some()) {

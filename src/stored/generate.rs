@@ -116,6 +116,7 @@ impl Generation {
         let Generation { workspace, generator, meta, .. } = self;
         let key = meta.runtime.key.as_deref();
         let prompt = workspace.compile(meta).into_result()?;
+        prompt.ensure_no_turns("a meta-prompt", "write the examples as text, without `turn`")?;
         if prompt.text().is_empty() {
             return Err(Diagnostic::error(Code::EmptyPrompt, "the meta-prompt is empty")
                 .at(&generator.origin, "declared here")

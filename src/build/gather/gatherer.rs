@@ -129,6 +129,8 @@ impl Gatherer<'_> {
                 .with_help("rename it: in a build, `target` is the name of the tool")
         }));
         self.diagnostics.add_all(&prompt.warnings);
+        let help = "write the examples as text, or give each turn `when = \"target is undefined\"`";
+        self.diagnostics.ok_or_report(prompt.ensure_no_turns("an agent's file", help))?;
         Some(prompt)
     }
 
@@ -369,9 +371,13 @@ pub fn overlays_of(file: &OtherFile) -> impl Iterator<Item = Overlay> {
 }
 
 fn formatted(file: &OtherFile, prompt: &Prompt, warnings: &mut Diagnostics) -> Result<String> {
-    let Some(format) = &file.format else { return Ok(prompt.printed().to_owned()) };
+    let text = || {
+        let help = "give the file a `format` that holds messages, such as `anthropic` or `json`";
+        prompt.ensure_no_turns("a text file", help).map(|()| prompt.printed().to_owned())
+    };
+    let Some(format) = &file.format else { return text() };
     match format.as_str() {
-        "text" => Ok(prompt.printed().to_owned()),
+        "text" => text(),
         "json" => Ok(json::prompt(prompt)),
         name => {
             let provider = name.parse::<provider::Provider>().map_err(|error| {

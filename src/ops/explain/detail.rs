@@ -12,6 +12,7 @@ use crate::output::{Page, style};
 pub(super) fn write(page: &mut Page, prompt: &Prompt, row: &Row<'_>) {
     let entry = &row.slot.entry;
     let mut facts = vec![row.status().to_owned(), format!("position {}", entry.position())];
+    facts.extend(entry.turn().map(|turn| format!("{} turn", turn.name())));
     if row.is_included() {
         facts.push(counted(row.bytes(), "byte"));
         facts.push(format!("{} ({TOKENIZER})", counted(row.tokens, "token")));
@@ -105,6 +106,8 @@ pub(super) fn stated_fields(entry: &Entry) -> Vec<&'static str> {
         ("generated", fields.generated.is_some()),
         ("template", fields.template.is_some()),
         ("tag", fields.tag.is_some()),
+        ("attributes", fields.attributes.is_some()),
+        ("turn", fields.turn.is_some()),
         ("title", fields.title.is_some()),
         ("raw", fields.raw.is_some()),
         ("position", fields.position.is_some()),
@@ -116,6 +119,8 @@ pub(super) fn stated_fields(entry: &Entry) -> Vec<&'static str> {
         ("assert_after", fields.assert_after.is_some()),
         ("when", fields.when.is_some()),
         ("cache", fields.cache.is_some()),
+        ("drop_order", fields.drop_order.is_some()),
+        ("for_each", fields.for_each.is_some()),
     ];
     stated.into_iter().filter(|(_, is_stated)| *is_stated).map(|(name, _)| name).collect()
 }

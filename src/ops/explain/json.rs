@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::detail::stated_fields;
 use super::rows::{Explanation, Row};
 use crate::compose::TOKENIZER;
+use crate::config::Turn;
 use crate::load::Role;
 use crate::output::json::{Patched, Place, VERSION, document};
 
@@ -35,6 +36,8 @@ struct Entry<'a> {
     name: &'a str,
     status: &'static str,
     source: Place<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    turn: Option<&'static str>,
     position: i64,
     bytes: usize,
     tokens: usize,
@@ -68,7 +71,7 @@ impl Explanation<'_> {
         });
         document(&Whole {
             version: VERSION,
-            bytes: self.prompt.text().len(),
+            bytes: self.prompt.bytes(),
             tokens: self.tokens,
             tokenizer: TOKENIZER,
             examples: self.prompt.examples.iter().map(|name| name.as_str()).collect(),
@@ -86,6 +89,7 @@ fn entry<'a>(row: &'a Row<'_>, in_full: bool) -> Entry<'a> {
         name: &row.name,
         status: row.status(),
         source: (&slot.entry.origin).into(),
+        turn: slot.entry.turn().map(Turn::name),
         position: slot.entry.position(),
         bytes: row.bytes(),
         tokens: row.tokens,

@@ -21,7 +21,7 @@ pub(super) fn write(page: &mut Page, explanation: &Explanation<'_>) {
     let total = format!(
         "{}, {}, {}",
         counted(included.len(), "entry"),
-        counted(prompt.text().len(), "byte"),
+        counted(prompt.bytes(), "byte"),
         counted(explanation.tokens, "token")
     );
     page.gap().put(style::STRONG, &total);
@@ -82,7 +82,10 @@ fn table(page: &mut Page, rows: &[Row<'_>]) {
     let (positions, position_width) = column("pos", &|row| {
         if row.leads { "lead".to_owned() } else { row.slot.entry.position().to_string() }
     });
-    let (names, longest_name) = column("name", &|row| row.name.clone());
+    let (names, longest_name) = column("name", &|row| match row.slot.entry.turn() {
+        Some(turn) => format!("{}: {}", turn.name(), row.name),
+        None => row.name.clone(),
+    });
     let (mut sources, longest_source) = column("source", &|row| row.slot.entry.origin.to_string());
     let (bytes, byte_width) = column("bytes", &|row| grouped(row.bytes()));
     let (tokens, token_width) = column("tokens", &|row| grouped(row.tokens));

@@ -83,7 +83,7 @@ impl<'a> Explanation<'a> {
             rows,
             built,
             is_chosen: pattern.is_some(),
-            tokens: Tokenizer.count(prompt.text()),
+            tokens: prompt.texts().map(|text| Tokenizer.count(text)).sum(),
         })
     }
 }

@@ -83,7 +83,7 @@ impl OutputFile {
             return Ok(());
         }
         let teams = workspace.without_personal_roots()?.compile(request);
-        if teams.prompt().is_ok_and(|teams| teams.text() == prompt.text())
+        if teams.prompt().is_ok_and(|teams| teams.says_same_as(prompt))
             || git.ignores(real).map_err(exclude::failure)?
         {
             return Ok(());

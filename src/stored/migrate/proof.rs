@@ -9,13 +9,14 @@ const DIFFERENCE_CHARS: usize = 4000;
 
 pub(super) fn has_same_blocks(old: &Prompt, new: &Prompt) -> bool {
     let [before, after] = [old, new].map(|prompt| prompt.blocks.iter().map(|block| &block.range));
-    old.text() == new.text() && before.eq(after)
+    old.says_same_as(new) && before.eq(after)
 }
 
 /// The same text in the same order, but for whitespace between two pieces of plain text.
 pub(super) fn is_same_but_for_seams(old: &Prompt, new: &Prompt) -> bool {
     let mut follows_plain = None;
-    let rest = new.blocks.iter().try_fold(old.text(), |rest, block| {
+    let mut system = new.blocks.iter().filter(|block| block.entry.turn().is_none());
+    let rest = system.try_fold(old.text(), |rest, block| {
         let is_plain = block.entry.is_plain();
         let rest = match follows_plain.replace(is_plain) {
             None => rest,
@@ -24,7 +25,7 @@ pub(super) fn is_same_but_for_seams(old: &Prompt, new: &Prompt) -> bool {
         };
         rest.strip_prefix(new.text_of(block))
     });
-    rest == Some("")
+    rest == Some("") && old.has_same_turns_as(new)
 }
 
 /// The refusal, which shows the difference.

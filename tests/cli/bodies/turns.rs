@@ -116,3 +116,68 @@ fn turns_count_towards_the_budget_and_are_never_dropped() {
         .write("promptc.toml", DIALOGUE.replace("content = 'A'", "content = 'A', drop_order = 1"));
     project.run("render --format json").refuses(&["`turn` cannot have a `drop_order`"]);
 }
+
+#[test]
+fn an_output_of_system_text_alone_is_refused() {
+    let project = Project::with(&[("promptc.toml", DIALOGUE)]);
+    for command in ["render -o out.txt", "exec -- true", "apply --conversation stored"] {
+        project.run(command).refuses(&["has no place for them"]);
+    }
+    assert_eq!(project.contents().len(), 1);
+    project.run("exec --without q --without a -- true").succeeds();
+}
+
+#[test]
+fn a_build_puts_turns_only_into_a_file_that_holds_messages() {
+    let build = |keys: &str| Project::with(&[("promptc.toml", &format!("{keys}\n{DIALOGUE}"))]);
+    let agent = build("build.targets = ['claude']");
+    agent.run("build").refuses(&["an agent's file", "target is undefined"]);
+    let advised = agent.read("promptc.toml").replace("turn", "when = 'target is undefined', turn");
+    agent.write("promptc.toml", advised);
+    agent.run("build").succeeds();
+    build("build.files = [{ path = 'a.txt' }]").run("build").refuses(&["a text file"]);
+    let body = build("build.files = [{ path = 'a.json', format = 'anthropic' }]");
+    body.run("build").succeeds();
+    assert!(body.read("a.json").contains(r#"{"role":"assistant","content":"A"}"#));
+}
+
+#[test]
+fn a_tool_loop_keeps_one_copy_of_the_turns() {
+    let entries = DIALOGUE.replace("'S' },", "'S' }, { turn = 'user', content = 'U' },");
+    let call = json!({ "role": "assistant", "content": [{ "type": "tool_use", "id": "t" }] });
+    let result = json!({ "role": "user", "content": [{ "type": "tool_result" }] });
+    let mut body = filled(&entries, "anthropic", &json!({}));
+    body["messages"].as_array_mut().unwrap().extend([call.clone(), result.clone()]);
+    assert_eq!(filled(&entries, "anthropic", &body), body);
+    let own = filled(&entries, "anthropic", &json!({ "messages": [call, result] }));
+    assert_eq!(own, body);
+}
+
+#[test]
+fn a_turn_changes_the_fingerprint() {
+    let of = |entries: &str| {
+        let project = Project::with(&[("promptc.toml", entries)]);
+        project.run("render --format json").json()["fingerprint"].clone()
+    };
+    assert_ne!(of(DIALOGUE), of(&DIALOGUE.replace("'user'", "'assistant'")));
+}
+
+#[test]
+fn explain_diff_and_serve_show_turns() {
+    let project = Project::with(&[
+        ("promptc.toml", DIALOGUE),
+        ("personas/text.toml", "assistant.system_prompts = [{ id = 'a', content = 'B' }]"),
+        ("personas/role.toml", "assistant.system_prompts = [{ id = 'a', turn = 'user' }]"),
+    ]);
+    project.run("check").succeeds();
+    project.run("explain").shows(&["user: q", "assistant: a", "3 tokens"]);
+    project.run("diff text").shows(&["changed", "assistant turn"]);
+    project.run("diff role").shows(&["assistant turn → user turn"]);
+    let answer = project.run_with_input("serve", r#"{"max_tokens":9}"#).json();
+    assert_eq!((&answer["text"], &answer["tokens"]), (&json!("S"), &json!(3)));
+    assert_eq!(answer["messages"], json!([said("user", "Q"), said("assistant", "A")]));
+
+    project.commit();
+    project.write("promptc.toml", DIALOGUE.replace("'Q'", "'Why?'"));
+    project.run("diff --rev HEAD").shows(&["Why?", "user turn"]);
+}
