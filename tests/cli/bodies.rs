@@ -1,5 +1,6 @@
 //! What a request body already holds, and what that means for the prompt.
 
+mod documents;
 mod turns;
 
 use crate::support::{Project, Run};
