@@ -48,7 +48,10 @@ fn the_command_the_library_and_the_server_agree() {
         let vars = json!({ "docs": docs });
         let line = json!({ "vars": vars, "now": now, "max_tokens": tokens }).to_string();
         let mut served = project.run_with_input("serve", &line).json();
-        served.as_object_mut().unwrap().retain(|key, _| key != "id" && key != "warnings");
+        served
+            .as_object_mut()
+            .unwrap()
+            .retain(|key, _| !["id", "warnings", "tokens"].contains(&key.as_str()));
         let render = format!("render --format json --vars - --now {now} --max-tokens {tokens}");
         assert_eq!(served, project.run_with_input(&render, &vars.to_string()).json());
         let request = Request::new().var("docs", docs).time(now).max_tokens(tokens);

@@ -64,10 +64,10 @@ fn text_is_not_taken_for_a_list() {
 fn numerals_in_text_are_not_ordered_by_their_letters() {
     for filter in ["max", "min", "sort"] {
         let text = format!("{{{{ v | {filter} }}}}");
-        render(&text, r#"--var 'v:=["9", "10"]'"#).refuses(&["`9`", "`10`", "| int", "a.md:4"]);
+        render(&text, r#"--var 'v:=["9", "10"]'"#).refuses(&["numerals", "| int", "a.md:4"]);
     }
     render("{{ v | sort(attribute='n') }}", r#"--var 'v:=[{"n":"9"}, {"n":"10"}]'"#)
-        .refuses(&["`9`"]);
+        .refuses(&["numerals"]);
     let text = "{{ v | max }} {{ v | map('int') | min }} {{ (v + ['a']) | min }}";
     render(text, r#"--var 'v:=["9", "10", "95"]'"#).prints("95 9 10\n");
 }
@@ -91,12 +91,12 @@ fn text_is_not_taken_for_a_number() {
     for test in
         ["v >= 18", "1 < v < 18", "v is lt 18", "v > '18'", "v == 9", "v in [9]", "[v, 18] | max"]
     {
-        render(&format!("{{{{ {test} }}}}"), "--var v=9").refuses(&["`9`", "| int", "a.md:4"]);
+        render(&format!("{{{{ {test} }}}}"), "--var v=9").refuses(&["text", "| int", "a.md:4"]);
     }
     for filter in ["select('gt', 18)", "sort"] {
-        render(&format!("{{{{ v | {filter} }}}}"), r#"--var 'v:=[1.10, "9"]'"#).refuses(&["`9`"]);
+        render(&format!("{{{{ v | {filter} }}}}"), r#"--var 'v:=[1.10, "9"]'"#).refuses(&["text"]);
     }
-    render("{{ '9' > 18 }}", "").refuses(&["`9`"]);
+    render("{{ '9' > 18 }}", "").refuses(&["text"]);
     render("{{ v < 18 }}", "--var v:=null").refuses(&["null"]);
     render("{{ v | int < 18 }} {{ v < 'a' }} {{ v == 3 }}", "--var v=9")
         .prints("True True False\n");

@@ -124,7 +124,7 @@ fn an_output_of_system_text_alone_is_refused() {
         project.run(command).refuses(&["has no place for them"]);
     }
     assert_eq!(project.contents().len(), 1);
-    project.run("exec --without q --without a -- true").succeeds();
+    project.run("exec --without q --without a --reads-env -- true").succeeds();
 }
 
 #[test]
