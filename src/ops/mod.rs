@@ -21,6 +21,8 @@ mod unexplained;
 mod unread_text;
 mod update;
 mod update_review;
+#[cfg(all(target_family = "wasm", not(feature = "vocabulary")))]
+mod vocabulary;
 
 pub use add::{AddRequest, add};
 pub use build::{BuildReport, BuildRequest, build};
@@ -39,6 +41,8 @@ pub use render::{RenderReport, RenderRequest, formats, render};
 pub use serve::Server;
 pub use unread_text::{OwnReading, unread_text};
 pub use update::{FetchReport, Fetching, update};
+#[cfg(all(target_family = "wasm", not(feature = "vocabulary")))]
+pub use vocabulary::{read_vocabulary_with, tokens_of};
 
 pub use crate::agents::{HeardFile, Hearing, StartUp, agent_settings, escaped_for_gemini};
 pub use crate::stored::migrate::{Conversion, Migration};

@@ -5,7 +5,8 @@ use foldhash::HashMap;
 use super::long_piece::LongPieces;
 use super::merger::{Merger, rank_of};
 use super::split::piece_end;
-use crate::diagnostic::{Code, Diagnostic, Result};
+use super::tables;
+use crate::diagnostic::Result;
 
 pub const TOKENIZER: &str = "o200k_base";
 
@@ -17,17 +18,16 @@ const SHORT_PIECE_BYTES: usize = 128;
 #[derive(Clone, Copy)]
 pub struct Tokenizer;
 
-/// WebAssembly leaves it out unless it is asked for, as it would be most of the file.
-const HAS_VOCABULARY: bool = cfg!(any(feature = "vocabulary", not(target_family = "wasm")));
-
 impl Tokenizer {
     pub fn ensure_available() -> Result<()> {
-        if HAS_VOCABULARY {
-            return Ok(());
-        }
-        Err(Diagnostic::error(Code::Usage, "this build of promptc cannot count tokens")
-            .with_help("build it with the feature `vocabulary`"))
+        tables::load()
     }
+
+    #[cfg(all(target_family = "wasm", not(feature = "vocabulary")))]
+    pub fn read_tables_with(read: fn(&str) -> Result<Vec<u8>>) {
+        tables::read_with(read);
+    }
+
     pub fn count(self, text: &str) -> usize {
         Counter::default().count(text)
     }
@@ -42,8 +42,8 @@ pub struct Counter {
 
 impl Counter {
     pub fn count(&mut self, text: &str) -> usize {
-        if !HAS_VOCABULARY {
-            // A token is at least one byte. Returning here lets the linker drop the tables.
+        if tables::load().is_err() {
+            // A token is at least one byte.
             return text.len();
         }
         let mut merged = HashMap::default();

@@ -3,22 +3,20 @@
 use std::iter::successors;
 
 use super::layout::{self, RANK_MASK, SLOTS};
-
-static TOKENS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/tokens"));
-static STARTS: &[[u8; 4]] = include_bytes!(concat!(env!("OUT_DIR"), "/starts")).as_chunks().0;
-static TABLE: &[[u8; 4]] = include_bytes!(concat!(env!("OUT_DIR"), "/slots")).as_chunks().0;
+use super::tables::{self, Tables};
 
 /// A pair is its rank above this many bits of its start, so the least is the next to be joined.
 const START_BITS: u32 = 40;
 const NO_PAIR: u64 = u64::MAX;
 
 pub(super) fn rank_of(bytes: &[u8]) -> Option<u32> {
+    let Tables { tokens, starts, slots, .. } = *tables::loaded();
     let (mut slot, check) = layout::place(bytes);
-    let start = |rank: u32| u32::from_le_bytes(STARTS[rank as usize]) as usize;
+    let start = |rank: u32| u32::from_le_bytes(starts[rank as usize]) as usize;
     loop {
-        let held = u32::from_le_bytes(TABLE[slot]);
+        let held = u32::from_le_bytes(slots[slot]);
         let rank = (held & RANK_MASK).checked_sub(1)?;
-        if held & !RANK_MASK == check && TOKENS[start(rank)..start(rank + 1)] == *bytes {
+        if held & !RANK_MASK == check && tokens[start(rank)..start(rank + 1)] == *bytes {
             return Some(rank);
         }
         slot = (slot + 1) % SLOTS;

@@ -5,5 +5,6 @@ mod layout;
 mod long_piece;
 mod merger;
 mod split;
+mod tables;
 
 pub use count::{Counter, TOKENIZER, Tokenizer};

@@ -6,8 +6,7 @@
 //! ```
 
 use super::layout::{LEAD, LOWER, NUMBER, SPACE, SYMBOL, UPPER};
-
-static CLASSES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/classes"));
+use super::tables;
 
 /// Where the piece that begins at `start` ends.
 pub fn piece_end(text: &str, start: usize) -> usize {
@@ -88,8 +87,11 @@ fn run_end(text: &str, mut end: usize, wanted: u8) -> usize {
 fn class_at(text: &str, at: usize) -> (u8, usize) {
     let bytes = text.as_bytes();
     if at < bytes.len() && bytes[at] < 0x80 {
-        return (CLASSES[bytes[at] as usize], at + 1);
+        return (tables::loaded().classes[bytes[at] as usize], at + 1);
     }
     let Some(character) = text[at..].chars().next() else { return (0, at) };
-    (CLASSES.get(character as usize).copied().unwrap_or(SYMBOL | LEAD), at + character.len_utf8())
+    (
+        tables::loaded().classes.get(character as usize).copied().unwrap_or(SYMBOL | LEAD),
+        at + character.len_utf8(),
+    )
 }
