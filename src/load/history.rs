@@ -10,6 +10,7 @@ use crate::diagnostic::wording::listed;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::origin::Source;
 use crate::source::Files;
+use crate::syntax::decode_lossily;
 use crate::system::Kind;
 
 const FOLDER: &str = "generated";
@@ -46,7 +47,7 @@ impl History {
 
     pub fn parse(name: String, path: PathBuf, bytes: &[u8]) -> Self {
         // Lossy, as a torn line may end inside a character; such a line is no JSON either way.
-        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+        let (text, _) = decode_lossily(bytes);
         let (mut versions, mut unreadable_lines) = (Vec::new(), Vec::new());
         for (line, written) in (1..).zip(text.lines()).filter(|(_, text)| !text.trim().is_empty()) {
             match serde_json::from_str::<Version>(written) {

@@ -7,6 +7,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::Files;
 use crate::diagnostic::Result;
+use crate::syntax::decode_lossily;
 use crate::system::Kind;
 
 /// A file or folder that is not ignored.
@@ -106,7 +107,7 @@ impl Unignored {
         let own = || {
             let bytes = files.read_bytes(&files.find(&self.path.join(".gitignore")).ok()??).ok()?;
             let mut builder = GitignoreBuilder::new(&self.path);
-            for line in encoding_rs::UTF_8.decode(&bytes).0.lines() {
+            for line in decode_lossily(&bytes).0.lines() {
                 // git passes over a malformed pattern too.
                 let _ = builder.add_line(None, line);
             }

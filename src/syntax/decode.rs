@@ -16,7 +16,7 @@ impl Encoding {
     /// The file's text with its line ends as they are.
     pub fn read(name: &str, bytes: Vec<u8>) -> Result<(String, Encoding)> {
         let encoding = Encoding(encoding_rs::Encoding::for_bom(&bytes).map(|(named, _)| named));
-        let (text, _, malformed) = UTF_8.decode(&bytes);
+        let (text, malformed) = decode_lossily(&bytes);
         // UTF-32, and UTF-16 with no mark, decode without complaint, into NULs.
         let wide = matches!(text.as_bytes(), [0, _, 0, ..] | [_, 0, _, 0, ..]);
         if malformed || wide {
@@ -49,6 +49,26 @@ impl Encoding {
     }
 }
 
+/// The text after any byte order mark, and whether U+FFFD had to stand in for a part of it.
+/// The decoder of `encoding_rs` would link the tables of every other encoding too.
+pub fn decode_lossily(bytes: &[u8]) -> (Cow<'_, str>, bool) {
+    let (named, mark) = encoding_rs::Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
+    let bytes = &bytes[mark..];
+    if named == UTF_8 {
+        let lossy = |_| (String::from_utf8_lossy(bytes), true);
+        return str::from_utf8(bytes).map_or_else(lossy, |text| (text.into(), false));
+    }
+    let unit = if named == UTF_16LE { u16::from_le_bytes } else { u16::from_be_bytes };
+    let (pairs, odd) = bytes.as_chunks();
+    let all = char::decode_utf16(pairs.iter().copied().map(unit)).map(|one| one.ok());
+    let mut malformed = false;
+    let text = all.chain(odd.iter().map(|_| None)).map(|one| {
+        malformed |= one.is_none();
+        one.unwrap_or(char::REPLACEMENT_CHARACTER)
+    });
+    (String::from_iter(text).into(), malformed)
+}
+
 /// The file's text, the same however it was saved.
 pub fn decode(name: &str, bytes: Vec<u8>) -> Result<String> {
     let (text, _) = Encoding::read(name, bytes)?;
@@ -59,4 +79,18 @@ pub fn decode(name: &str, bytes: Vec<u8>) -> Result<String> {
     let has_keys =
         text.starts_with("---\r") || Format::of(Path::new(name)).is_some_and(Format::is_data);
     Ok(text.replace(if has_keys && !text.contains('\n') { "\r" } else { "\r\n" }, "\n"))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn it_decodes_as_the_encoding_standard_says() {
+        let marks: [&[u8]; 4] = [b"", b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"];
+        let bodies: [&[u8]; 6] =
+            [b"", b"ab", b"abc", b"\xc3\xa9", b"\xd8\xd8\xdc\xdc", b"\xdc\xdcab"];
+        for bytes in marks.iter().flat_map(|mark| bodies.map(|body| [*mark, body].concat())) {
+            let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+            assert_eq!(super::decode_lossily(&bytes), (text, malformed));
+        }
+    }
 }

@@ -11,7 +11,7 @@ mod strings;
 mod toml;
 pub mod yaml;
 
-pub use decode::{Encoding, decode};
+pub use decode::{Encoding, decode, decode_lossily};
 pub use format::{EXTENSIONS, Format, parse, parse_without};
 
 pub use node::{Member, Node, Value};
