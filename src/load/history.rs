@@ -55,7 +55,8 @@ impl History {
                 Err(_) => unreadable_lines.push(line),
             }
         }
-        let source = Arc::new(Source::new(name, Some(path), text.into_owned().into()));
+        // As for any other file, a checkout's line ends do not change the fingerprint.
+        let source = Arc::new(Source::new(name, Some(path), text.replace("\r\n", "\n").into()));
         History { source, versions, unreadable_lines }
     }
 
