@@ -29,6 +29,8 @@ pub struct Options {
     pub(crate) folder_variables: Option<fn(&str) -> Option<PathBuf>>,
     /// What is made must be the same on every machine, so nothing of this one can be read.
     pub(crate) is_for_everyone: bool,
+    /// What templates see as `os`, if it is not the one that this was built for.
+    pub(crate) os: Option<String>,
     /// The personal roots that are left out, so that no `extends` or typed path reaches them either.
     pub(crate) hidden: Vec<PathBuf>,
     /// The reader is the migration itself, so its marker does not stop it.
@@ -89,6 +91,16 @@ impl Options {
     pub fn home(mut self, folder: impl Into<PathBuf>) -> Self {
         self.home = Some(folder.into());
         self
+    }
+
+    /// Says what templates see as `os`, which WebAssembly cannot tell.
+    pub fn os(mut self, name: &str) -> Self {
+        self.os = Some(name.to_owned());
+        self
+    }
+
+    pub(crate) fn os_name(&self) -> Option<&str> {
+        Some(self.os.as_deref().unwrap_or(std::env::consts::OS)).filter(|name| !name.is_empty())
     }
 
     /// Says what the variables hold that move a coding agent's home folder, such as `CODEX_HOME`.

@@ -51,7 +51,7 @@ impl<'a> Evaluator<'a> {
         let stand_in_key =
             matches!(runtime.mode, Mode::Sampled | Mode::Examples).then(|| "example".to_owned());
         let host = [
-            ("os", Some(std::env::consts::OS.to_owned())),
+            ("os", session.snapshot.options.os_name().map(str::to_owned)),
             ("cwd", Some(session.files.cwd.to_string_lossy().into_owned())),
             ("workspace", Some(session.snapshot.home().to_string_lossy().into_owned())),
             ("key", runtime.key.clone().or(stand_in_key)),
