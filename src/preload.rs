@@ -69,7 +69,9 @@ impl Preloaded {
                 Err(error) => (file, error.into()),
             });
         }
-        read_build_sources(&session);
+        if !snapshot.options.is_for_everyone {
+            read_build_sources(&session);
+        }
         let has = |found: Result<Option<_>>| !matches!(found, Ok(None));
         let (view, home) = (&snapshot.files, snapshot.home());
         let mut parts = std::mem::take(&mut reader.parts);
@@ -119,7 +121,8 @@ impl Preloaded {
     }
 }
 
-/// No request needs these, but a review of a later workspace does. Their faults stop no reload.
+/// No request needs these, and so no bundle, but a review of a later workspace does. Their faults
+/// stop no reload.
 fn read_build_sources(session: &Session<'_>) {
     let Some(build) = outline(&Request::new(), session).settings.build else { return };
     let skills = build.skills.iter().flatten().map(|folder| {

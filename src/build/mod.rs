@@ -1,6 +1,7 @@
 //! From one source to the files of every coding agent: gather the texts, lay them out, write them.
 
 mod allowed;
+mod bundle;
 mod clone_record;
 mod conflicts;
 mod content;

@@ -93,8 +93,14 @@ record! {
         key "copy": Located<Text> as copy;
         /// The overlays to lay over the base, each as --cfg takes it.
         key "cfg": Labels as cfg;
-        /// As `render --format` takes it. The default is text.
+        /// As `render --format` takes it, or `bundle`. The default is text.
         key "format": Located<Text> as format;
+    }
+}
+
+impl OtherFile {
+    pub fn is_bundle(&self) -> bool {
+        self.format.as_ref().is_some_and(|format| format.as_str() == "bundle")
     }
 }
 

@@ -139,7 +139,7 @@ fn items_of(
         item.state("cfg", json!(cfg), &path.origin);
         let format = file.format.as_ref().map_or("text", |format| format.as_str());
         item.state("format", json!(format), &path.origin);
-        all.insert((path.as_str().to_owned(), false), item);
+        all.insert((path.as_str().to_owned(), file.is_bundle()), item);
     }
     all
 }

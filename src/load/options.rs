@@ -29,6 +29,8 @@ pub struct Options {
     pub(crate) folder_variables: Option<fn(&str) -> Option<PathBuf>>,
     /// What is made must be the same on every machine, so nothing of this one can be read.
     pub(crate) is_for_everyone: bool,
+    /// The files are those that a request can reach, and not all of a folder.
+    pub(crate) is_bundle: bool,
     /// What templates see as `os`, if it is not the one that this was built for.
     pub(crate) os: Option<String>,
     /// The personal roots that are left out, so that no `extends` or typed path reaches them either.

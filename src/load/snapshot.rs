@@ -45,6 +45,7 @@ impl Snapshot {
         let project = layout::repository_around(&files, &from)?.map(Path::to_owned);
         files.naming =
             Naming { from: from.clone(), project, hides_machine: options.is_for_everyone };
+        files.is_bundle = options.is_bundle;
         for folder in &options.hidden {
             if files.exists(&from.join(folder))? {
                 let mut overlay = Overlay::new(Arc::clone(&files.system), Memory::default());
@@ -225,6 +226,12 @@ impl Snapshot {
         let path = History::path(home, name, key);
         let files = if key.is_some() { &self.on_demand } else { &self.files };
         let Some(found) = files.find(&path)? else {
+            if key.is_some() && files.is_bundle {
+                let shown = self.files.show(&path);
+                let message = format!("a bundle holds no history for a key, so it lacks {shown}");
+                return Err(Diagnostic::error(Code::MissingFile, message)
+                    .with_help("add that file to it, empty if there is no version yet"));
+            }
             return Ok(Arc::new(History::parse(self.files.show(&path), path, &[])));
         };
         self.boundary.scope_in(&self.files, home).ensure_contains(&found)?;

@@ -88,7 +88,14 @@ impl Workspace {
 
 fn check_all(all: &Stacks<'_>, of_build: &Diagnostics) -> CheckReport {
     let (mut report, mut scripts) = (CheckReport::new(all), Scripts::new(all.workspace));
-    report.add(None, "", &all.workspace.snapshot.packages().edited_copies(all.workspace.files()));
+    // A bundle has only a part of each package.
+    if !all.workspace.files().is_bundle {
+        report.add(
+            None,
+            "",
+            &all.workspace.snapshot.packages().edited_copies(all.workspace.files()),
+        );
+    }
     for stack in all.checked() {
         check_stack(stack, all.workspace, &mut scripts, &mut report);
     }
@@ -158,7 +165,7 @@ fn check_stack(
 fn findings_of_build(request: &Request, workspace: &Workspace) -> Diagnostics {
     let mut request = Request { runtime: request.runtime.clone(), ..Request::default() };
     let settings = workspace.outline(&request).settings;
-    if settings.build.is_none() {
+    if settings.build.is_none() || workspace.files().is_bundle {
         return Diagnostics::default();
     }
     // A build sets `target` itself, for each tool in turn.

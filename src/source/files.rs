@@ -46,6 +46,8 @@ pub struct Files {
     pub system: Arc<dyn FileSystem>,
     /// What git says of the working tree, if it has been asked.
     pub checkout: Option<Arc<Checkout>>,
+    /// It has only the files that a request can reach.
+    pub is_bundle: bool,
     standard_input: Option<StandardInput>,
     real_paths: RealPaths,
     listings: Listings,
@@ -75,6 +77,7 @@ impl Files {
             naming,
             system,
             checkout: None,
+            is_bundle: false,
             standard_input,
             real_paths,
             listings,
@@ -94,6 +97,7 @@ impl Files {
         Files {
             naming: self.naming.clone(),
             checkout: self.checkout.clone(),
+            is_bundle: self.is_bundle,
             streams: Arc::clone(&self.streams),
             ..Files::new(system, self.cwd.clone(), self.standard_input)
         }

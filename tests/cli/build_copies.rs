@@ -1,5 +1,7 @@
 //! `copy` in an item of `build.files`.
 
+mod bundle;
+
 use crate::support::Project;
 
 fn copying(keys: &str) -> Project {

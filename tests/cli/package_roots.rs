@@ -370,3 +370,25 @@ fn a_packages_generator_takes_its_prompt_from_that_package() {
         project.run("generate voice -- cat").refuses(&["only from that package's files"]);
     }
 }
+
+#[test]
+fn a_bundle_has_what_a_request_can_reach_of_a_package() {
+    let project = with_acme(
+        &[("promptc.toml", "build.files = [{ path = 'all.json', format = 'bundle' }]\n")],
+        &[
+            ("promptc.toml", ""),
+            (BASE, "Theirs."),
+            ("personas/kind.md", "Be kind."),
+            ("notes.md", "Unread."),
+        ],
+    );
+    project.run("build").succeeds();
+    project.run("build --check").succeeds();
+    let bundle = project.read("all.json");
+    assert!(!bundle.contains("Unread."));
+    let files: std::collections::BTreeMap<String, String> = serde_json::from_str(&bundle).unwrap();
+    let workspace = Workspace::from_files(&files).unwrap();
+    let compiled = workspace.compile(&Request::new().cfg("kind"));
+    assert_eq!(compiled.prompt().unwrap().text(), "Theirs.\n\nBe kind.");
+    assert!(workspace.check().is_empty());
+}

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::nested::{Outer, outer_workspaces};
 use super::unasked::{self, Reading};
 use crate::agents::{SHARED_SKILLS, SourceKind, cut_by_codex, instruction_folder, tool};
+use crate::build::bundle::bundle_for;
 use crate::build::copies::copied_by;
 use crate::build::sources::ListedSource;
 use crate::build::sources::attached_to;
@@ -341,6 +342,21 @@ fn compile_other_files(
             }));
             continue;
         }
+        // A private build writes none of these, and a bundle would refuse its personal roots.
+        if file.is_bundle() && !workspace.snapshot.options.is_for_everyone {
+            continue;
+        }
+        if let Some(bundle) = bundle_for(workspace, file) {
+            outputs.extend(diagnostics.ok_or_report(bundle).map(|bundle| Output {
+                path,
+                bytes: bundle.json.into_bytes().into(),
+                is_executable: false,
+                sources: bundle.sources,
+                made_of: MadeOf::default(),
+                origin: written.origin.clone(),
+            }));
+            continue;
+        }
         let compiled = workspace.compile(&request.with(overlays_of(file)));
         diagnostics.extend(compiled.diagnostics().cloned());
         let Ok(prompt) = compiled.into_result() else { continue };
@@ -381,7 +397,7 @@ fn formatted(file: &OtherFile, prompt: &Prompt, warnings: &mut Diagnostics) -> R
         "json" => Ok(json::prompt(prompt)),
         name => {
             let provider = name.parse::<provider::Provider>().map_err(|error| {
-                error.at(&format.origin, "here").with_help("or `text`, or `json`")
+                error.at(&format.origin, "here").with_help("or `text`, or `json`, or `bundle`")
             })?;
             provider::body(provider, prompt, None, warnings)
         }

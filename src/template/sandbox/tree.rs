@@ -22,6 +22,13 @@ pub fn list(
     limit: Option<usize>,
     scope: &ReadScope,
 ) -> Result<(String, usize)> {
+    if files.is_bundle {
+        return Err(Diagnostic::error(
+            Code::MissingFile,
+            "a bundle has no folders for tree() to list",
+        )
+        .with_help("pass the listing as a variable, or open the folder itself"));
+    }
     let package = scope.project().filter(|_| scope.is_package());
     let start = if package.is_some() {
         "the package, which reads only inside itself"
