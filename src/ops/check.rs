@@ -1,6 +1,7 @@
 //! `check`: compiling each persona in each variant, and running the lints.
 
 use super::check_report::CheckReport;
+use super::features::HAS_REVIEWS;
 use crate::build::{allows_for_all, can_be_allowed, plan};
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
@@ -165,7 +166,7 @@ fn check_stack(
 fn findings_of_build(request: &Request, workspace: &Workspace) -> Diagnostics {
     let mut request = Request { runtime: request.runtime.clone(), ..Request::default() };
     let settings = workspace.outline(&request).settings;
-    if settings.build.is_none() || workspace.files().is_bundle {
+    if !HAS_REVIEWS || settings.build.is_none() || workspace.files().is_bundle {
         return Diagnostics::default();
     }
     // A build sets `target` itself, for each tool in turn.

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use serde_json::{Value as Json, json};
 
+use super::features::HAS_REVIEWS;
 use crate::compose::{Tokenizer, example_note};
-use crate::diagnostic::{Code, Diagnostics, Result};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::diff::{
     self, BuildItem, Differ, Edit, Presence, PromptPair, Review, Reviewer, ViewOptions,
     WorkspacePair, package_changes,
@@ -136,6 +137,10 @@ pub fn diff(workspace: &Workspace, request: &DiffRequest) -> Result<DiffReport, 
     let (now, each) = (workspace.thawed(), request.request.clone());
     let pair = match &request.against {
         Against::Stacks(stacks) => return compare_stacks(&now, each, stacks),
+        _ if !HAS_REVIEWS => {
+            let error = Diagnostic::error(Code::Usage, "this build of promptc cannot review");
+            return Err(error.with_help("build it with the feature `reviews`").into());
+        }
         Against::Revision(name) => {
             WorkspacePair::since_revision(each, name, &now.without_personal_roots()?)?
         }

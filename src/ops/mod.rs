@@ -8,6 +8,7 @@ mod copy_advice;
 mod diff;
 mod edits;
 mod explain;
+mod features;
 mod fetch;
 mod heard;
 mod history;

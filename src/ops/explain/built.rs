@@ -8,6 +8,7 @@ use crate::compose::Prompt;
 use crate::config::Target;
 use crate::diagnostic::Diagnostics;
 use crate::load::{Stage, Step};
+use crate::ops::features::HAS_REVIEWS;
 use crate::output::{Page, cell, style, width_of};
 use crate::request::Request;
 use crate::workspace::Workspace;
@@ -36,7 +37,9 @@ impl BuiltSource {
     pub fn all_in(workspace: &Workspace, request: &Request, prompt: &Prompt) -> Vec<BuiltSource> {
         let is_overlay = |step: &&Step| step.stage == Stage::Overlay && step.depth == 0;
         let overlays: Vec<_> = prompt.steps.iter().filter(is_overlay).collect();
-        let Some(build) = prompt.settings.build.as_ref().filter(|_| !overlays.is_empty()) else {
+        let Some(build) =
+            prompt.settings.build.as_ref().filter(|_| HAS_REVIEWS && !overlays.is_empty())
+        else {
             return Vec::new();
         };
         // A build lays each source over the base alone, and sets `target` itself.
