@@ -84,7 +84,8 @@ pub fn with_stack<T: Send>(
     is_deep: bool,
     work: impl FnOnce() -> Result<T, Error> + Send,
 ) -> Result<T, Error> {
-    if !is_deep {
+    // WebAssembly has no threads. There a full stack stops only the instance.
+    if !is_deep || cfg!(target_family = "wasm") {
         return work();
     }
     thread::scope(|threads| {
