@@ -107,7 +107,7 @@ impl Host<'_> {
         } else if let Ok(text) = value.cast::<PyString>() {
             return text_in(text);
         } else if let Ok(tuple) = value.cast::<PyTuple>() {
-            Shape::List(tuple.iter().map(Host).collect())
+            Shape::Tuple(tuple.iter().map(Host).collect())
         } else if let Ok(mapping) = value.cast::<PyMapping>() {
             Shape::Table(items_of(mapping).map_err(|error| self.raised(error))?)
         } else if value.is_instance_of::<PySet>() || value.is_instance_of::<PyFrozenSet>() {

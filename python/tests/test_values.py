@@ -15,7 +15,7 @@ from uuid import UUID
 
 import pydantic
 import pytest
-from conftest import codes
+from conftest import codes, write
 
 import promptc
 
@@ -165,6 +165,18 @@ def test_a_dict_that_changes_while_it_is_read_counts_as_it_was(workspace):
 )
 def test_a_value_prints_as_in_python(workspace, value):
     assert printed(workspace, "{{ value }}", {"value": value}) == str(value)
+
+
+def test_a_jinja_file_prints_a_tuple_and_a_decimal_as_jinja2_does(folder):
+    write(folder, {"personas/shop.j2": "{{ pair }} {{ pair == (1, 'a') }} {{ total }}"})
+    variables = {"pair": (1, "a"), "total": Decimal("19.90")}
+    prompt = promptc.Workspace(folder).render("shop", vars=variables, without="base")
+    assert prompt.text == "(1, 'a') True 19.90"
+
+
+def test_a_tuple_serves_as_a_list(workspace):
+    one, other = (workspace.render("search", vars={"docs": kind("ab")}) for kind in (tuple, list))
+    assert one.text == other.text and one.text.count("<document>") == 2
 
 
 def test_models_dataclasses_and_enums_are_data(workspace):

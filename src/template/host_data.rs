@@ -1,7 +1,7 @@
 //! A value of another language, read straight into the form that templates see.
 
 use indexmap::IndexMap;
-use minijinja::value::Value;
+use minijinja::value::{Tuple, Value};
 use serde::{Serialize, Serializer};
 
 use super::sandbox::spelling::as_decimal;
@@ -32,6 +32,8 @@ pub enum Shape<'a, T> {
     Text(&'a str),
     /// Its items.
     List(Vec<T>),
+    /// The same for a tuple of Python's, which a template prints and compares as one.
+    Tuple(Vec<T>),
     /// Its keys and values, in order. A key is text or an integer.
     Table(Vec<(T, T)>),
     /// It stands for another value.
@@ -113,13 +115,8 @@ impl Reader {
                 let cause = format!("holds itself, or is nested past {} levels", limits::NESTING);
                 return Err(Fault::new(Code::TooDeep, cause));
             }
-            Shape::List(items) => {
-                let mut list = Vec::with_capacity(items.len());
-                for (index, item) in items.iter().enumerate() {
-                    list.push(self.read(item, depth + 1).map_err(|it| it.under(index.into()))?);
-                }
-                list.into()
-            }
+            Shape::List(items) => self.items(&items, depth + 1)?.into(),
+            Shape::Tuple(items) => Tuple::from(self.items(&items, depth + 1)?).into(),
             Shape::Table(members) => {
                 let mut table = Table::with_capacity(members.len());
                 for (key, member) in &members {
@@ -134,6 +131,14 @@ impl Reader {
             }
             Shape::Other(other) => self.read(&other, depth + 1)?,
         })
+    }
+
+    fn items<T: HostValue>(&mut self, items: &[T], depth: usize) -> Result<Vec<Value>, Box<Fault>> {
+        let mut list = Vec::with_capacity(items.len());
+        for (index, item) in items.iter().enumerate() {
+            list.push(self.read(item, depth).map_err(|it| it.under(index.into()))?);
+        }
+        Ok(list)
     }
 
     fn key<T: HostValue>(&mut self, key: &T, depth: usize) -> Result<Value, Box<Fault>> {
