@@ -67,7 +67,7 @@ fn the_prompt_goes_ahead_of_what_a_request_has_and_the_rest_is_untouched() {
         .renders(&[r#"{"prompt":"hi","system":"P\n\nS"}"#]);
     project
         .run_with_input("render --format openai --request -", r#"{"input":"hi"}"#)
-        .refuses(&["--format"]);
+        .refuses(&["check the format"]);
     project.run("render --request -").refuses(&["--format"]);
     project.run("render --format openai --request - --var-file x=-").refuses(&["standard input"]);
 }
