@@ -1,0 +1,4 @@
+import { setVocabulary } from "../vocabulary.js";
+import vocabulary from "../vocabulary.wasm";
+
+setVocabulary(vocabulary);
