@@ -9,7 +9,7 @@ use super::contradictions::refuse_contradictions;
 use super::filled::Filled;
 use super::fingerprint::Included;
 use super::headings::{Mark, headings_of, marks_in_output, stored_marks};
-use super::recipe::EntryMemos;
+use super::recipe::{EntryMemos, kept};
 use super::uses::Uses;
 use super::{Absence, Block, Reason, Recipe, block};
 use crate::config::{Attribute, Body, Entry, HistoryName, Separator, Settings};
@@ -22,6 +22,8 @@ use crate::template::{
     Evaluator, ITEM, Includer, Item, LOOP, Mode, Runtime, Template, ensure_few_words,
 };
 use crate::text::Text;
+
+const MOST_SPARE_BYTES: usize = 256;
 
 /// A block's text, and its entry with the title and attributes filled in.
 type Written = (Text, Arc<Entry>);
@@ -71,7 +73,9 @@ pub(super) fn fill(
             ));
         }
         filler.diagnostics.stop_on_error()?;
-        filler.evaluator = Some(Evaluator::new(settings, runtime, session, filler.diagnostics));
+        let prepared = recipe.memos.as_ref().map(|memos| &memos.prepared);
+        filler.evaluator =
+            Some(Evaluator::new(settings, runtime, prepared, session, filler.diagnostics));
         filler.diagnostics.stop_on_error()?;
         filler.warn_of_unused_flags();
     }
@@ -246,9 +250,11 @@ impl Filler<'_> {
         if let Some(title) = entry.fields.title.as_ref().filter(|title| title.contains('{')) {
             self.ensure_no_template(slot, &entry.origin.holding(title.clone()))?;
         }
-        if let Some((title, evaluator)) = slot.title_template().zip(self.evaluator.as_mut()) {
-            let title = Template::alone(title);
-            let filled = evaluator.expand(&title, &title.text.origin.source)?;
+        let compile = || slot.title_template().map(|title| Template::alone(title).compiled());
+        if let Some(evaluator) = &mut self.evaluator
+            && let Some(title) = &*kept(self.memos.map(|it| &it.title), compile)
+        {
+            let filled = evaluator.expand(title, &title.text.origin.source)?;
             self.bytes += filled.len();
             self.ensure_room().map_err(|error| error.at(&entry.origin, "this entry passes it"))?;
             // A heading has one line, whatever a value holds.
@@ -262,12 +268,17 @@ impl Filler<'_> {
     }
 
     fn attributes_of(&mut self, slot: &Slot) -> Result<Vec<Attribute>> {
+        let compile = |Attribute { value, .. }: &Attribute| {
+            let is_filled = slot.entry.is_template() && value.contains('{');
+            is_filled.then(|| Template::alone(value.clone()).compiled())
+        };
         let mut all = slot.entry.attributes().to_vec();
-        for Attribute { value, .. } in all.iter_mut().filter(|it| it.value.contains('{')) {
+        let templates =
+            kept(self.memos.map(|it| &it.attributes), || all.iter().map(compile).collect());
+        for (Attribute { value, .. }, template) in all.iter_mut().zip(templates.iter()) {
             self.ensure_no_template(slot, value)?;
-            if let Some(evaluator) = self.evaluator.as_mut().filter(|_| slot.entry.is_template()) {
-                let template = Template::alone(value.clone());
-                value.value = evaluator.expand(&template, &value.origin.source)?.into();
+            if let Some((evaluator, template)) = self.evaluator.as_mut().zip(template.as_ref()) {
+                value.value = evaluator.expand(template, &value.origin.source)?.into();
                 self.bytes += value.len();
                 self.ensure_room().map_err(|error| error.at(&value.origin, "this passes it"))?;
             }
@@ -329,7 +340,9 @@ impl Filler<'_> {
             };
         }
         // A text that has grown by doubling would keep up to twice its size.
-        expanded.shrink_to_fit();
+        if expanded.capacity() - expanded.len() > MOST_SPARE_BYTES {
+            expanded.shrink_to_fit();
+        }
         let size = expanded.trim().len();
         (self.bytes, self.blocks) = (self.bytes + size, self.blocks + usize::from(size > 0));
         self.ensure_room().map_err(|error| error.at(&entry.origin, "this entry passes it"))?;

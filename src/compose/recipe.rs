@@ -1,5 +1,6 @@
 //! The merged entries, with all that can be said of them before any variable has a value.
 
+use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use super::arrange;
@@ -9,7 +10,7 @@ use crate::config::Settings;
 use crate::load::{Memo, Session, Step};
 use crate::merge::{Merged, SectionRemoval, Slot};
 use crate::origin::Located;
-use crate::template::Template;
+use crate::template::{Prepared, Template};
 use crate::text::Text;
 
 pub struct Recipe {
@@ -31,6 +32,7 @@ pub struct Recipe {
 /// What the first request that needs it works out for all others.
 pub(super) struct Memos {
     pub by_slot: Vec<EntryMemos>,
+    pub prepared: Prepared,
     pub named_files: OnceLock<Arc<NamedFiles>>,
 }
 
@@ -39,9 +41,19 @@ pub(super) struct EntryMemos {
     pub file: Memo<Option<Located<Text>>>,
     /// Whether its text has anything that looks like a template's tag.
     pub has_tags: OnceLock<bool>,
+    pub title: OnceLock<Option<Template>>,
+    pub attributes: OnceLock<Vec<Option<Template>>>,
     pub to_run: Memo<Arc<Template>>,
     /// For a request that leaves the entry out, and needs only its includes.
     pub left_out: Memo<Option<Arc<Template>>>,
+}
+
+/// What `make` gives, from `memo` if it is there already.
+pub(super) fn kept<T: Clone>(memo: Option<&OnceLock<T>>, make: impl FnOnce() -> T) -> Cow<'_, T> {
+    match memo {
+        Some(memo) => Cow::Borrowed(memo.get_or_init(make)),
+        None => Cow::Owned(make()),
+    }
 }
 
 impl Recipe {
@@ -71,7 +83,8 @@ impl Recipe {
     /// For a snapshot whose files stay as they are.
     pub fn keep_for_later_requests(&mut self) {
         let by_slot = self.slots.iter().map(|_| EntryMemos::default()).collect();
-        self.memos = Some(Memos { by_slot, named_files: OnceLock::new() });
+        let prepared = Prepared::new(&self.settings);
+        self.memos = Some(Memos { by_slot, prepared, named_files: OnceLock::new() });
     }
 
     pub(super) fn live(&self) -> impl Iterator<Item = &Slot> + Clone {

@@ -25,7 +25,10 @@ impl Session<'_> {
         let Some(Memo(place)) = memo else { return make() };
         let Some((value, files)) = place.get() else {
             let (made, files) = self.noting_reads(make);
-            return made.inspect(|value| _ = place.set((value.clone(), files)));
+            if let Some(value) = made.as_ref().ok().filter(|_| !self.is_over_limit()) {
+                _ = place.set((value.clone(), files));
+            }
+            return made;
         };
         match files.iter().try_for_each(|file| self.count(file)) {
             Ok(()) => Ok(value.clone()),

@@ -8,15 +8,15 @@ use minijinja::value::{Value, ValueKind};
 use minijinja::{Environment, ErrorKind};
 
 use super::parsed::Template;
+use super::prepared::{Prepared, surroundings_of};
 use super::runtime::Runtime;
 use super::sandbox::allowance::Allowance;
 use super::sandbox::include_tags::may_include;
 use super::sandbox::program::{CONDITION_OPENING, Program};
-use super::sandbox::scope::{OF_MACHINE, PROVIDED, Scope};
-use super::sandbox::spelling;
+use super::sandbox::scope::{PROVIDED, Scope};
 use super::sandbox::{environment, outline, refusal, tools, trace};
-use super::variables::Mode;
-use super::{fault, input_types, variables};
+use super::variables::{Mode, VarFlag};
+use super::{fault, variables};
 use crate::config::Settings;
 use crate::diagnostic::wording::{grouped, quoted};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
@@ -29,11 +29,10 @@ pub struct Evaluator<'a> {
     settings: &'a Settings,
     runtime: &'a Runtime,
     session: &'a Session<'a>,
+    prepared: Option<&'a Prepared>,
     /// A copy that shares its filters and functions, and has its own fuel.
-    environment: Environment<'static>,
+    environment: Option<Environment<'static>>,
     scope: Arc<Scope>,
-    /// Whether a variable holds a number that prints as it was written.
-    has_spelling: bool,
     fuel: u64,
     /// How much of it the templates that came with a request may still spend.
     request_fuel: u64,
@@ -45,35 +44,25 @@ impl<'a> Evaluator<'a> {
     pub fn new(
         settings: &'a Settings,
         runtime: &'a Runtime,
+        prepared: Option<&'a Prepared>,
         session: &'a Session<'a>,
         diagnostics: &mut Diagnostics,
     ) -> Self {
-        let stand_in_key =
-            matches!(runtime.mode, Mode::Sampled | Mode::Examples).then(|| "example".to_owned());
-        let host = [
-            ("os", session.snapshot.options.os_name().map(str::to_owned)),
-            ("cwd", Some(session.files.cwd.to_string_lossy().into_owned())),
-            ("workspace", Some(session.snapshot.home().to_string_lossy().into_owned())),
-            ("key", runtime.key.clone().or(stand_in_key)),
-        ];
-        let is_shared = session.snapshot.options.is_for_everyone;
-        let is_hidden = |name: &str| {
-            settings.inputs.contains_key(name) || is_shared && OF_MACHINE.contains(&name)
+        let Runtime { vars, mode, key, .. } = runtime;
+        let around = match prepared.map(|prepared| &prepared.surroundings) {
+            Some(kept) => Arc::clone(kept.get_or_init(|| surroundings_of(settings, session))),
+            None => surroundings_of(settings, session),
         };
-        let hidden = PROVIDED.into_iter().filter(|name| is_hidden(name)).collect();
-        let host = host
-            .into_iter()
-            .filter(|(name, _)| !is_hidden(name))
-            .filter_map(|(name, value)| Some((name.to_owned(), Value::from(value?))));
-        let given = variables::resolve(settings, &runtime.vars, runtime.mode, session, diagnostics);
+        let key =
+            key.as_deref().or(matches!(mode, Mode::Sampled | Mode::Examples).then_some("example"));
+        let stated = prepared.map(|prepared| &prepared.stated);
+        let given = variables::resolve(settings, vars, *mode, stated, session, diagnostics);
         let scope = Arc::new(Scope {
-            values: host.chain(given.values).collect(),
-            hidden,
-            texts: input_types::free_texts(settings),
+            values: given.values,
+            key: key.filter(|_| !around.hidden.contains(&"key")).map(Value::from),
+            around,
             clock: runtime.clock.clone(),
             now: Default::default(),
-            files: Arc::clone(&session.snapshot.listed),
-            workspace: session.snapshot.home().to_owned(),
             allowance: Arc::new(Allowance::new(runtime.destination)),
             state: Default::default(),
         });
@@ -81,8 +70,8 @@ impl<'a> Evaluator<'a> {
             settings,
             runtime,
             session,
-            environment: environment::shared().clone(),
-            has_spelling: scope.values.values().any(spelling::holds_spelling),
+            prepared,
+            environment: None,
             scope,
             fuel: limits::TEMPLATE_FUEL,
             request_fuel: limits::REQUEST_TEMPLATE_FUEL,
@@ -95,15 +84,18 @@ impl<'a> Evaluator<'a> {
     }
 
     fn bind_tools(&mut self, diagnostics: &mut Diagnostics) {
-        for (name, tool) in self.settings.tools.iter().filter(|(_, tool)| !tool.is_patch) {
+        let (session, all) = (self.session, self.settings.tools.iter().enumerate());
+        let prepared = self.prepared.filter(|_| self.runtime.tools.is_empty());
+        for (index, (name, tool)) in all.filter(|(_, (_, tool))| !tool.is_patch) {
+            let memo = prepared.and_then(|prepared| prepared.tools.get(index));
             let is_on = tool
                 .when
                 .as_ref()
                 .filter(|when| !when.is_blank())
                 .map_or(Ok(true), |when| self.holds(when));
             if diagnostics.ok_or_report(is_on) == Some(true)
-                && let Some(described) =
-                    diagnostics.ok_or_report(tools::describe(name, tool, self.session))
+                && let Some(described) = diagnostics
+                    .ok_or_report(session.recall(memo, || tools::describe(name, tool, session)))
             {
                 let mut state = self.scope.state();
                 state.tools.push(described);
@@ -147,7 +139,7 @@ impl<'a> Evaluator<'a> {
         let scope = Value::from_dyn_object(Arc::clone(&self.scope));
         let value = list.trim().split('.').try_fold(scope, |value, name| value.get_attr(name).ok());
         let Some(value) = value.filter(|value| !value.is_undefined()) else {
-            let known = self.scope.values.keys().map(String::as_str).collect();
+            let known = self.scope.names().collect();
             let error = fault::undefined(
                 list.trim(),
                 &list.origin,
@@ -185,7 +177,7 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn has_value(&self, name: &str) -> bool {
-        self.scope.values.contains_key(name)
+        self.scope.value(name).is_some()
     }
 
     /// Sets what templates and conditions see as `item`.
@@ -204,18 +196,7 @@ impl<'a> Evaluator<'a> {
 
     /// A warning for each `--var` that no file declares and none of `templates` names.
     pub fn unused_flags(&self, templates: impl Iterator<Item = Text>) -> Vec<Diagnostic> {
-        let declared =
-            self.settings.inputs.keys().chain(self.settings.vars.iter().map(|var| &var.key.value));
-        let mut known: HashSet<String> = declared.map(Text::to_string).collect();
-        if self.runtime.vars.iter().all(|flag| known.contains(flag.variable())) {
-            return Vec::new();
-        }
-        for template in templates {
-            // A template that is broken, or whose includes are, may use any of them.
-            let names = outline::variables_in(&template).ok().filter(|_| !may_include(&template));
-            let Some(names) = names else { return Vec::new() };
-            known.extend(names);
-        }
+        let Some(known) = self.known_names(templates) else { return Vec::new() };
         let unused = self.runtime.vars.iter().filter(|flag| !known.contains(flag.variable()));
         unused
             .enumerate()
@@ -233,25 +214,49 @@ impl<'a> Evaluator<'a> {
             .collect()
     }
 
+    /// The variables that are declared or read. `None` if that does not matter, or cannot be told.
+    fn known_names(&self, templates: impl Iterator<Item = Text>) -> Option<Arc<HashSet<String>>> {
+        let Settings { inputs, vars, .. } = self.settings;
+        let is_stated = |name| inputs.contains_key(name) || self.scope.values.is_stated(name);
+        if self.runtime.vars.iter().map(VarFlag::variable).all(is_stated) {
+            return None;
+        }
+        let gather = || {
+            let declared = inputs.keys().chain(vars.iter().map(|var| &var.key.value));
+            let mut known: HashSet<String> = declared.map(Text::to_string).collect();
+            for template in templates {
+                // A template that is broken, or whose includes are, may use any of them.
+                known.extend(
+                    outline::variables_in(&template).ok().filter(|_| !may_include(&template))?,
+                );
+            }
+            Some(Arc::new(known))
+        };
+        let memo = self.prepared.map(|prepared| &prepared.known_names);
+        self.session.recall(memo, || Ok(gather())).ok()?
+    }
+
     fn run(&mut self, program: &Program, declared_in: &Source) -> Result<String, minijinja::Error> {
         self.scope.state().read_scope =
             (!declared_in.is_untrusted).then(|| self.session.scope_of(declared_in));
         self.scope.allowance.start_run(declared_in.is_untrusted);
         let has_less = declared_in.is_untrusted && self.request_fuel < self.fuel;
         let fuel = if has_less { self.request_fuel } else { self.fuel };
-        self.environment.set_fuel(Some(fuel));
+        let environment = self.environment.get_or_insert_with(|| environment::shared().clone());
+        environment.set_fuel(Some(fuel));
         let scope = Value::from_dyn_object(Arc::clone(&self.scope));
-        let spelled = self.has_spelling.then(|| program.for_spelled_numbers()).transpose()?;
+        let spelled =
+            self.scope.values.has_spelling.then(|| program.for_spelled_numbers()).transpose()?;
         let program = spelled.as_deref().unwrap_or(program);
-        let run = program.run(&self.environment, &scope);
+        let run = program.run(environment, &scope);
         if run
             .as_ref()
             .is_err_and(|error| fault::root_cause(error).kind() == ErrorKind::UndefinedError)
         {
             // The error's range is a whole tag or filter, so a second run finds the name. It fails
             // at the same place, and has more fuel only to pay for the tracing.
-            self.environment.set_fuel(Some(fuel * trace::FUEL_FACTOR));
-            let _ = program.traced().and_then(|traced| traced.run(&self.environment, &scope));
+            environment.set_fuel(Some(fuel * trace::FUEL_FACTOR));
+            let _ = program.traced().and_then(|traced| traced.run(environment, &scope));
         }
         let left = match &run {
             Ok(done) => done.fuel_left.max(1),
@@ -272,8 +277,8 @@ impl<'a> Evaluator<'a> {
     }
 
     fn explain(&self, error: &minijinja::Error, template: &Template, shift: usize) -> Diagnostic {
-        let provided = PROVIDED.into_iter().filter(|name| !self.scope.hidden.contains(name));
-        let known = self.scope.values.keys().map(String::as_str).chain(provided);
+        let provided = PROVIDED.into_iter().filter(|name| !self.scope.around.hidden.contains(name));
+        let known = self.scope.names().chain(provided);
         let undefined = self.scope.state().last_undefined.take().map(|(_, expression)| expression);
         fault::explain(
             error,

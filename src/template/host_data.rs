@@ -44,13 +44,15 @@ pub enum Shape<'a, T> {
 #[derive(Clone, Debug)]
 pub struct Data {
     pub(super) value: Value,
+    pub(super) has_numeral: bool,
 }
 
 impl Data {
     /// An error gives the path to the faulty part, starting from `name`, and never quotes it.
     pub fn read(name: &str, value: &impl HostValue) -> Result<Data> {
-        let value = Reader::default().read(value, 0).map_err(|fault| fault.explained(name))?;
-        Ok(Data { value })
+        let mut reader = Reader::default();
+        let value = reader.read(value, 0).map_err(|fault| fault.explained(name))?;
+        Ok(Data { value, has_numeral: reader.has_numeral })
     }
 
     pub(crate) fn fields(&self) -> HostFields<'_> {
@@ -89,6 +91,7 @@ impl<'a> HostFields<'a> {
 struct Reader {
     values: usize,
     bytes: usize,
+    has_numeral: bool,
 }
 
 impl Reader {
@@ -107,6 +110,7 @@ impl Reader {
             Shape::Float(number) => finite(Some(number))?,
             Shape::Numeral(digits) => {
                 self.count(&digits)?;
+                self.has_numeral = true;
                 let whole = digits.parse().ok().and_then(integer);
                 as_decimal(whole.map_or_else(|| finite(digits.parse().ok()), Ok)?, &digits)
             }

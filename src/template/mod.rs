@@ -9,6 +9,7 @@ mod host_data;
 mod includer;
 mod input_types;
 mod parsed;
+mod prepared;
 mod probe;
 mod request_templates;
 mod runtime;
@@ -24,6 +25,7 @@ pub use evaluator::Evaluator;
 pub use host_data::{Data, HostFields, HostValue, Shape};
 pub use includer::Includer;
 pub use parsed::Template;
+pub use prepared::Prepared;
 pub use probe::{
     ensure_condition_parses, ensure_template_parses, faults_in_any_branch, holds_with,
     names_in_condition,

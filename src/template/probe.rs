@@ -23,7 +23,7 @@ pub fn names_in_condition(when: &str) -> Option<Vec<String>> {
 /// Whether a condition holds with these variables alone. `None` if it fails.
 pub fn holds_with(when: &Located<Text>, vars: Vec<VarFlag>, session: &Session<'_>) -> Option<bool> {
     let (settings, runtime) = (Settings::default(), Runtime { vars, ..Runtime::default() });
-    Evaluator::new(&settings, &runtime, session, &mut Diagnostics::default()).holds(when).ok()
+    Evaluator::new(&settings, &runtime, None, session, &mut Diagnostics::default()).holds(when).ok()
 }
 
 /// Refuses a template that cannot run whatever the variables are. It reads the files that it includes.

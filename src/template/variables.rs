@@ -3,21 +3,21 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use minijinja::value::{Serde, Value as TemplateValue, ValueKind};
 use serde::de::IgnoredAny;
 use serde_json::Value as Json;
 
-use super::data::{Fields, Variable, plain_value_of, value_of};
+use super::data::{Variable, plain_value_of, value_of};
 use super::host_data::Data;
 use super::input_types;
 use super::sandbox::spelling::{as_written, unspelled};
-
+use super::sandbox::values::Values;
 use crate::config::{Input, InputType, Settings, yaml_slips_in_data};
 use crate::diagnostic::wording::{grouped, listed, quoted};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::limits;
-use crate::load::Session;
+use crate::load::{Memo, Session};
 use crate::origin::{Origin, Source};
 use crate::syntax::{self, Format, Member, Node, Value};
 use crate::text::Text;
@@ -107,49 +107,78 @@ impl VarFlag {
     }
 }
 
+#[derive(Default)]
 pub struct Resolved {
-    pub values: HashMap<String, TemplateValue>,
+    pub values: Values,
     /// The inputs whose value is their `example` alone.
     pub examples: Vec<Text>,
+}
+
+/// The values before any flag, and what is wrong with them.
+pub struct Stated {
+    values: Arc<Values>,
+    faults: Diagnostics,
+    slips: Vec<Diagnostic>,
+}
+
+impl Stated {
+    /// The file of an input in `replaced` is not read.
+    fn of(
+        settings: &Settings,
+        replaced: &HashSet<&str>,
+        mode: Mode,
+        session: &Session<'_>,
+    ) -> Self {
+        let mut variables = Variables { settings, values: Values::default(), slips: Vec::new() };
+        let mut faults = Diagnostics::default();
+        for (name, input) in &settings.inputs {
+            let session = (!replaced.contains(name.as_str())).then_some(session);
+            faults.ok_or_report(variables.start(name, input, mode, session));
+        }
+        for member in &settings.vars {
+            faults.ok_or_report(variables.merge(member));
+        }
+        variables.values.close();
+        Stated { values: Arc::new(variables.values), faults, slips: variables.slips }
+    }
 }
 
 pub fn resolve(
     settings: &Settings,
     flags: &[VarFlag],
     mode: Mode,
+    memo: Option<&Memo<Arc<Stated>>>,
     session: &Session<'_>,
     diagnostics: &mut Diagnostics,
 ) -> Resolved {
-    let mut variables =
-        Variables { settings, values: Fields::new(), origins: Vec::new(), slips: Vec::new() };
-    let given: HashSet<&str> = flags.iter().map(|flag| flag.name.written()).collect();
-    for (name, input) in &settings.inputs {
-        let replaced = given.contains(name.as_str());
-        let outcome = variables.start(name, input, mode, (!replaced).then_some(session));
-        diagnostics.ok_or_report(outcome);
-    }
-    for member in &settings.vars {
-        diagnostics.ok_or_report(variables.merge(member));
-    }
+    let has_file = |name: &&str| settings.inputs.get(*name).is_some_and(|it| it.file.is_some());
+    let replaced = match settings.inputs.values().any(|input| input.file.is_some()) {
+        true => flags.iter().map(|flag| flag.name.written()).filter(has_file).collect(),
+        false => HashSet::default(),
+    };
+    let stated = session.recall(memo.filter(|_| replaced.is_empty()), || {
+        Ok(Arc::new(Stated::of(settings, &replaced, mode, session)))
+    });
+    let Some(stated) = diagnostics.ok_or_report(stated) else { return Resolved::default() };
+    diagnostics.add_all(&stated.faults);
+    let values = Values::over(Arc::clone(&stated.values), flags.len());
+    let mut variables = Variables { settings, values, slips: stated.slips.clone() };
     for flag in flags {
         diagnostics.ok_or_report(variables.apply(flag));
     }
     for (name, input) in settings.inputs.iter().filter(|_| mode == Mode::Illustrated) {
         if let Some(example) = &input.example
-            && !variables.values.contains_key(name.as_str())
+            && !variables.values.has(name)
         {
             diagnostics.ok_or_report(variables.set(&[name], example, false));
         }
     }
     diagnostics.extend(variables.slips);
-    let mut examples = Vec::new();
-    let values: HashMap<String, TemplateValue> =
-        variables.values.into_iter().map(|(name, value)| (name, value.into_value())).collect();
-    let origins: HashMap<String, Origin> = variables.origins.into_iter().collect();
+    let (mut values, mut examples) = (variables.values, Vec::new());
+    values.close();
     for (name, input) in &settings.inputs {
-        if let Some((value, origin)) = values.get(name.as_str()).zip(origins.get(name.as_str())) {
-            let is_private = is_private(origin, input, settings);
-            diagnostics.ok_or_report(validate(name, input, &unspelled(value), origin, is_private));
+        if let Some((value, origin)) = values.with_origin(name) {
+            diagnostics.ok_or_report(validate(name, input, &unspelled(value), origin, settings));
             if input.example.as_ref().is_some_and(|example| is_same_place(&example.origin, origin))
             {
                 examples.push(name.clone());
@@ -183,9 +212,7 @@ fn is_same_place(one: &Origin, other: &Origin) -> bool {
 
 struct Variables<'a> {
     settings: &'a Settings,
-    values: Fields,
-    /// Where each variable was set, in order.
-    origins: Vec<(String, Origin)>,
+    values: Values,
     /// Values that a YAML file gives otherwise than they are written.
     slips: Vec<Diagnostic>,
 }
@@ -219,16 +246,23 @@ impl Variables<'_> {
     }
 
     fn apply(&mut self, flag: &VarFlag) -> Result<()> {
-        let path: Vec<&str> = flag.name.written().split('.').collect();
+        let name = flag.name.written();
+        let path = || Vec::from_iter(name.split('.'));
         match &flag.given {
-            Given::Value(node) => self.set(&path, node, false),
+            Given::Value(node) => self.set(&path(), node, false),
+            Given::Host(data) if !name.contains('.') => {
+                let held = self.values.place(name, &flag.name);
+                held.variable = Variable::Whole(data.value.clone());
+                held.may_have_spelling = data.has_numeral;
+                Ok(())
+            }
             Given::Host(data) => {
-                *self.place(&path, &flag.name) = Variable::Whole(data.value.clone());
+                *self.place(&path(), &flag.name) = Variable::Whole(data.value.clone());
                 Ok(())
             }
             Given::File(source, format) => {
-                let node = self.read(source, *format, flag.name.written())?;
-                self.set(&path, &node, false)
+                let node = self.read(source, *format, name)?;
+                self.set(&path(), &node, false)
             }
         }
     }
@@ -261,8 +295,7 @@ impl Variables<'_> {
     /// The variable or field that `origin` is about to set.
     fn place(&mut self, path: &[&str], origin: &Origin) -> &mut Variable {
         let (name, inner) = path.split_first().unwrap_or((&"", &[]));
-        self.origins.push(((*name).to_owned(), origin.clone()));
-        let variable = self.values.entry((*name).to_owned()).or_default();
+        let variable = &mut self.values.place(name, origin).variable;
         inner.iter().fold(variable, |place, key| place.field(key))
     }
 }
@@ -367,7 +400,7 @@ fn validate(
     input: &Input,
     value: &TemplateValue,
     origin: &Origin,
-    is_private: bool,
+    settings: &Settings,
 ) -> Result<()> {
     if value.is_none() && input.is_nullable() {
         return Ok(());
@@ -377,6 +410,7 @@ fn validate(
         None => serde_json::to_string(value).unwrap_or_default(),
     };
     let wrong = |wanted: String| {
+        let is_private = is_private(origin, input, settings);
         // `3` in quotes would look just like the integer that was wanted.
         let looks_like_data =
             value.as_str().is_some_and(|text| serde_json::from_str::<IgnoredAny>(text).is_ok());
@@ -398,6 +432,10 @@ fn validate(
         return Err(if input.stated_type.is_some() { error } else { error.with_help(help) });
     }
     let Some(choices) = &input.choices else { return Ok(()) };
+    let mut texts = choices.iter().filter_map(Node::as_text);
+    if value.as_str().is_some_and(|text| texts.any(|choice| choice.as_str() == text)) {
+        return Ok(());
+    }
     // Compared as JSON, since a template takes `1` and `1.0` for equal.
     let json = |value: &TemplateValue| serde_json::to_value(value).ok();
     let choices: Vec<TemplateValue> = choices.iter().map(plain_value_of).collect();

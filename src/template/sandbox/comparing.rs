@@ -31,7 +31,7 @@ type Comparison = fn(&Value, &Value) -> bool;
 pub fn add_to(environment: &mut Environment<'static>) {
     environment.add_test(MEANS_FALSE, |state: &State<'_, '_>, value: &Value, name: &str| {
         let may_be = word_of(value).is_some_and(|word| !word.truth);
-        Ok::<_, Error>(may_be && !Scope::of(state)?.texts.contains(name) && !holds(value)?)
+        Ok::<_, Error>(may_be && !Scope::of(state)?.around.texts.contains(name) && !holds(value)?)
     });
     environment.add_test(HOLDS, holds);
     environment.add_test(NOT_TEXT, |value: &Value| ensure_not_text(value).map(|()| true));
@@ -84,7 +84,11 @@ struct Word {
 }
 
 fn word_of(value: &Value) -> Option<Word> {
-    let text = short_text(value)?;
+    word_in(value.as_str()?)
+}
+
+fn word_in(text: &str) -> Option<Word> {
+    let text = (text.len() <= LONGEST_WORD).then(|| text.trim())?;
     let words = ["false", "true", "no", "yes", "off", "on", "0", "1"];
     let index = words.iter().position(|word| word.eq_ignore_ascii_case(text))?;
     Some(Word { truth: index % 2 == 1, is_plain: index < 2 })
@@ -92,7 +96,7 @@ fn word_of(value: &Value) -> Option<Word> {
 
 /// Whether it is one of the words for yes and no.
 pub fn is_truth_word(text: &str) -> bool {
-    word_of(&text.into()).is_some()
+    word_in(text).is_some()
 }
 
 fn short_text(value: &Value) -> Option<&str> {

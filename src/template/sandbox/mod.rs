@@ -29,6 +29,7 @@ pub mod tools;
 pub mod trace;
 mod tree;
 mod unknown;
+pub mod values;
 mod writers;
 
 pub use allowance::Destination;

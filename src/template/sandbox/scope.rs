@@ -4,12 +4,13 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use minijinja::value::{Kwargs, Object, Rest, Value, ValueOrKwargs, from_args};
 use minijinja::{Environment, Error, ErrorKind, State};
 
 use super::allowance::{self, Allowance};
 use super::item::{ITEM, Item, LOOP};
+use super::values::Values;
 use super::{tools, tree};
 use crate::load::inline;
 use crate::source::{Files, ReadScope};
@@ -24,18 +25,26 @@ pub const OF_MACHINE: [&str; 3] = ["os", "cwd", "workspace"];
 const ITSELF: &str = "<scope>";
 
 pub struct Scope {
-    pub values: HashMap<String, Value>,
+    pub values: Values,
+    pub around: Arc<Surroundings>,
+    pub key: Option<Value>,
+    pub clock: Clock,
+    pub now: OnceLock<Option<Value>>,
+    pub allowance: Arc<Allowance>,
+    pub state: Mutex<Evaluation>,
+}
+
+/// What is the same for every request.
+pub struct Surroundings {
+    /// Those of `OF_MACHINE` that are provided.
+    pub machine: Vec<(&'static str, Value)>,
     /// Those of `PROVIDED` that are not, such as one that a declared input has for its name.
     pub hidden: Vec<&'static str>,
     /// The inputs that are declared to hold any text, so that `no` in one is just a word.
     pub texts: HashSet<String>,
-    pub clock: Clock,
-    pub now: OnceLock<Option<Value>>,
     /// What `tree()` lists.
     pub files: Arc<Files>,
     pub workspace: PathBuf,
-    pub allowance: Arc<Allowance>,
-    pub state: Mutex<Evaluation>,
 }
 
 /// What changes from one template to the next.
@@ -57,6 +66,21 @@ pub struct Evaluation {
 impl Scope {
     pub fn state(&self) -> MutexGuard<'_, Evaluation> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// A variable, or a text that promptc provides.
+    pub fn value(&self, name: &str) -> Option<&Value> {
+        self.values.get(name).or_else(|| Some(self.provided().find(|(own, _)| *own == name)?.1))
+    }
+
+    /// Those that have a `value`.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.values.names().chain(self.provided().map(|(name, _)| name))
+    }
+
+    fn provided(&self) -> impl Iterator<Item = (&str, &Value)> {
+        let machine = self.around.machine.iter().map(|(name, value)| (*name, value));
+        machine.chain(self.key.iter().map(|key| ("key", key)))
     }
 
     fn tools(&self) -> Value {
@@ -97,7 +121,7 @@ fn list_tree(state: &State<'_, '_>, arguments: Rest<ValueOrKwargs>) -> Result<St
     let path = sole(path)?.map_or(".".to_owned(), |path| path.to_string());
     let read_scope = scope.state().read_scope.clone();
     let listed = read_scope.ok_or_else(inline::refusal).and_then(|read_scope| {
-        tree::list(&scope.files, &scope.workspace, &path, depth, limit, &read_scope)
+        tree::list(&scope.around.files, &scope.around.workspace, &path, depth, limit, &read_scope)
     });
     let (listing, names_seen) = listed.map_err(|fault| {
         Error::new(ErrorKind::InvalidOperation, "tree() failed").with_source(fault)
@@ -126,8 +150,8 @@ impl Object for Scope {
         {
             return item.downcast_object_ref::<Item>()?.value();
         }
-        self.values.get(name).cloned().or_else(|| match name {
-            _ if self.hidden.contains(&name) => None,
+        self.value(name).cloned().or_else(|| match name {
+            _ if self.around.hidden.contains(&name) => None,
             "now" => {
                 self.state().used_clock = true;
                 self.now.get_or_init(|| self.clock.fields().map(Value::from_pairs)).clone()
