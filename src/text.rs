@@ -42,6 +42,7 @@ impl Text {
         }
     }
 
+    #[inline]
     pub fn as_str(&self) -> &str {
         self
     }
@@ -54,6 +55,7 @@ impl Text {
 impl Deref for Text {
     type Target = str;
 
+    #[inline]
     fn deref(&self) -> &str {
         self.whole.get(self.range.clone()).unwrap_or_default()
     }
@@ -72,12 +74,14 @@ impl From<&str> for Text {
 }
 
 impl Borrow<str> for Text {
+    #[inline]
     fn borrow(&self) -> &str {
         self
     }
 }
 
 impl PartialEq for Text {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq::<str>(&**self, &**other) || **self == **other
     }
@@ -126,7 +130,11 @@ pub fn escape_attribute(text: &str) -> String {
 /// Without the white space around it. A text of several lines keeps its first line's indentation,
 /// which the others are measured against.
 pub fn trimmed(text: &str) -> &str {
-    let (text, words) = (text.trim_end(), text.trim());
+    let text = text.trim_end();
+    let words = text.trim_start();
+    if words.len() == text.len() {
+        return words;
+    }
     let before = &text[..text.len() - words.len()];
     let start = before.trim_end_matches([' ', '\t']).len();
     if words.contains('\n') { &text[start..] } else { words }

@@ -11,6 +11,10 @@ use crate::syntax::markdown::Heading;
 use crate::template::Destination;
 use crate::text::{Text, escape_attribute, trimmed};
 
+/// About what a tag and its attributes take.
+const ROOM_FOR_FRAME: usize = 128;
+const LARGE_TEXT: usize = 1024 * 1024;
+
 #[derive(Debug)]
 pub struct Block {
     pub entry: Arc<Entry>,
@@ -89,17 +93,21 @@ pub(super) fn keep_last_breakpoints(blocks: &mut [Block]) {
 
 /// Writes the system text and then each message under its role, and tells each block where it stands.
 pub(super) fn write_all(blocks: &mut [Block], destination: Destination) -> Result<String> {
+    let ensure_room = |size, index: usize, block: &Block| {
+        let fits = destination.ensure_holds(size, index + 1);
+        fits.map_err(|error| error.at(&block.entry.origin, "this entry passes it"))
+    };
+    let room: usize = blocks.iter().map(|block| block.content.len() + ROOM_FOR_FRAME).sum();
     // Measured first: one file included many times must be refused before it is built.
     let mut size = 0;
-    for (index, block) in blocks.iter().enumerate() {
+    for (index, block) in blocks.iter().enumerate().take_while(|_| room > LARGE_TEXT) {
         size += block.separator.as_str().len();
         pieces(&block.entry, &block.content, |piece| size += piece.len());
-        let fits = destination.ensure_holds(size, index + 1);
-        fits.map_err(|error| error.at(&block.entry.origin, "this entry passes it"))?;
+        ensure_room(size, index, block)?;
     }
-    let mut text = String::with_capacity(size);
+    let (mut text, mut size) = (String::with_capacity(size.max(room.min(LARGE_TEXT))), 0);
     let mut speaker = None;
-    for block in blocks {
+    for (index, block) in blocks.iter_mut().enumerate() {
         match block.entry.turn().filter(|turn| speaker.replace(*turn) != Some(*turn)) {
             Some(turn) => {
                 text.extend([if text.is_empty() { "[" } else { "\n\n[" }, turn.name(), "]\n"])
@@ -109,6 +117,8 @@ pub(super) fn write_all(blocks: &mut [Block], destination: Destination) -> Resul
         let start = text.len();
         pieces(&block.entry, &block.content, |piece| text += piece);
         block.range = start..text.len();
+        size += block.separator.as_str().len() + block.range.len();
+        ensure_room(size, index, block)?;
     }
     text += if text.is_empty() { "" } else { "\n" };
     Ok(text)
@@ -133,7 +143,7 @@ fn pieces(entry: &Entry, content: &str, mut put: impl FnMut(&str)) {
     for (name, value) in entry.attributes().iter().map(Attribute::pair) {
         [" ", name, "=\""].into_iter().for_each(&mut put);
         // The tag stays on one line, whatever a value holds.
-        match value.contains(['&', '<', '>', '"', '\n', '\r']) {
+        match value.bytes().any(|it| matches!(it, b'&' | b'<' | b'>' | b'"' | b'\n' | b'\r')) {
             true => put(&escape_attribute(value).replace('\n', "&#10;").replace('\r', "&#13;")),
             false => put(value),
         }

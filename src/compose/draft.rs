@@ -8,6 +8,7 @@ use super::fill::fill;
 use super::filled::Filled;
 use super::fit::fit;
 use super::message::{messages_in, split_at_turns, text_across};
+use super::recipe::kept;
 use super::sections::patch_blocks;
 use super::tokens::Counter;
 use super::{
@@ -63,10 +64,7 @@ impl Draft {
             let settings = &recipe.settings;
             Arc::new(NamedFiles::gather(slots, settings, without, included, runtime, session))
         };
-        let named_files = match recipe.named_files(runtime.key.as_deref()) {
-            Some(kept) => Arc::clone(kept.get_or_init(gather)),
-            None => gather(),
-        };
+        let named_files = kept(recipe.named_files(runtime.key.as_deref()), gather).into_owned();
         let slots = Arc::clone(slots);
         let mut draft = Draft { slots, blocks, left_out, settings, examples, named_files };
         draft.leave_out(draft.duplicates(recipe.dedup), Reason::Duplicate);
@@ -213,6 +211,12 @@ impl Draft {
             .filter(|block| dedup[slot_of(block).list as usize] && block.item.is_none())
             .filter(|block| block.entry.turn().is_none())
             .collect();
+        // Few prompts repeat a text, and most texts differ in length, so they need not be read.
+        let mut texts = Vec::from_iter(candidates.iter().map(|block| block.content.trim()));
+        texts.sort_unstable_by_key(|text| (text.len(), *text));
+        if texts.windows(2).all(|pair| pair[0] != pair[1]) {
+            return Vec::new();
+        }
         candidates.sort_by_key(|block| (!block.entry.is_protected(), slot_of(block).rank));
         let (mut firsts, mut duplicates) = (HashMap::default(), Vec::new());
         for block in candidates {

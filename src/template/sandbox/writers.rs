@@ -19,7 +19,10 @@ const LEVELS_PER_FUEL: usize = 4;
 /// costs nothing to build and terabytes to print; and an undefined item would print as nothing.
 pub fn add_to(environment: &mut Environment<'static>) {
     environment.set_formatter(|output, state, value| {
-        if dialect::is_jinja(state) {
+        if let (Some(text), AutoEscape::None) = (value.as_str(), state.auto_escape()) {
+            allowance::note_written(state, text.len())?;
+            return Ok(output.write_str(text)?);
+        } else if dialect::is_jinja(state) {
             return python::print(output, state, value);
         } else if is_container(value) {
             weigh(state, value, 0)?;
