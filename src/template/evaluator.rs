@@ -4,7 +4,7 @@ use std::mem::take;
 use std::sync::Arc;
 
 use foldhash::HashSet;
-use minijinja::value::{Value, ValueKind};
+use minijinja::value::{Object, Value, ValueKind};
 use minijinja::{Environment, ErrorKind};
 
 use super::parsed::Template;
@@ -12,7 +12,7 @@ use super::prepared::{Prepared, surroundings_of};
 use super::runtime::Runtime;
 use super::sandbox::allowance::Allowance;
 use super::sandbox::include_tags::may_include;
-use super::sandbox::program::{CONDITION_OPENING, Program};
+use super::sandbox::program::{CONDITION_OPENING, Program, Rendered};
 use super::sandbox::scope::{PROVIDED, Scope};
 use super::sandbox::{environment, outline, refusal, tools, trace};
 use super::variables::{Mode, VarFlag};
@@ -236,7 +236,24 @@ impl<'a> Evaluator<'a> {
         self.session.recall(memo, || Ok(gather())).ok()?
     }
 
+    /// `None` if the template needs MiniJinja. One that came with a request always gets its checks.
+    fn run_plain(
+        &mut self,
+        declared_in: &Source,
+        run: impl FnOnce(&Arc<Scope>, u64) -> Option<Rendered>,
+    ) -> Option<String> {
+        let done = (!declared_in.is_untrusted).then(|| run(&self.scope, self.fuel))??;
+        self.fuel = done.fuel_left.max(1);
+        Some(done.text)
+    }
+
     fn run(&mut self, program: &Program, declared_in: &Source) -> Result<String, minijinja::Error> {
+        let plain = |scope: &Arc<Scope>, fuel| {
+            program.plain()?.run(&|name| scope.get_value_by_str(name), fuel)
+        };
+        if let Some(text) = self.run_plain(declared_in, plain) {
+            return Ok(text);
+        }
         self.scope.state().read_scope =
             (!declared_in.is_untrusted).then(|| self.session.scope_of(declared_in));
         self.scope.allowance.start_run(declared_in.is_untrusted);

@@ -63,11 +63,16 @@ fn later_lines(state: &mut State<'_, '_>, value: &Value, indent: &str) -> Result
 
 fn indented(text: &str, indent: &str, first: usize) -> String {
     let mut whole = String::with_capacity(text.len());
-    for (index, line) in text.split_inclusive('\n').enumerate() {
-        let is_empty = matches!(line, "\n" | "\r\n");
-        whole.extend([if index < first || is_empty { "" } else { indent }, line]);
-    }
+    whole.extend(pieces(text, indent, first));
     whole
+}
+
+/// The text with `indent` before each line that is not empty, from the line `first` on.
+pub fn pieces<'a>(text: &'a str, indent: &'a str, first: usize) -> impl Iterator<Item = &'a str> {
+    text.split_inclusive('\n').enumerate().flat_map(move |(index, line)| {
+        let is_empty = matches!(line, "\n" | "\r\n");
+        [if index < first || is_empty { "" } else { indent }, line]
+    })
 }
 
 fn pay_for(state: &mut State<'_, '_>, text: &str, width: usize) -> Result<(), Error> {
@@ -81,7 +86,7 @@ fn like(original: &Value, text: String) -> Value {
 }
 
 /// Blank lines at the end of a file are an editor's doing, as they are at the end of an entry.
-fn without_last_breaks(text: &str) -> &str {
+pub fn without_last_breaks(text: &str) -> &str {
     let last_word_end = text.trim_end().len();
     text[last_word_end..].find('\n').map_or(text, |at| &text[..last_word_end + at])
 }

@@ -128,13 +128,10 @@ impl<'a> Copier<'a, '_> {
 
     fn copy(&mut self, mut instruction: Instruction<'a>) -> Result<(), Error> {
         match instruction {
-            EmitRaw(text) => {
-                let start = text.as_ptr().addr().saturating_sub(self.old.source().as_ptr().addr());
-                match self.lines.kept(start..start + text.len()) {
-                    "" => return Ok(()),
-                    kept => instruction = EmitRaw(kept),
-                }
-            }
+            EmitRaw(text) => match self.lines.kept_of(self.old.source(), text) {
+                "" => return Ok(()),
+                kept => instruction = EmitRaw(kept),
+            },
             Emit => self.indent_value(),
             Eq | Ne => self.prepare_operands(comparing::FOR_EQUALITY),
             Lt | Lte | Gt | Gte => self.prepare_operands(comparing::FOR_ORDER),

@@ -67,7 +67,12 @@ impl<'a> Lines<'a> {
         lines
     }
 
-    /// What is written of the text between two tags.
+    /// What is written of `raw`, which stands between two tags in the text that was `parsed`.
+    pub fn kept_of(&self, parsed: &str, raw: &str) -> &'a str {
+        let start = raw.as_ptr().addr().saturating_sub(parsed.as_ptr().addr());
+        self.kept(start..start + raw.len())
+    }
+
     pub fn kept(&self, Range { mut start, mut end }: Range<usize>) -> &'a str {
         let first = self.dropped.partition_point(|dropped| dropped.end <= start);
         let limit = end;

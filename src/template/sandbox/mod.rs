@@ -18,6 +18,7 @@ mod marks;
 mod nulls;
 pub mod outline;
 mod pieces;
+mod plain;
 pub mod program;
 mod python;
 mod reads;

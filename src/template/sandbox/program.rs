@@ -12,6 +12,7 @@ use minijinja::{AutoEscape, Environment, Error, Value};
 use super::dialect::{JINJA, names_jinja};
 use super::include_tags::{Tag, tags_in};
 use super::lines::Lines;
+use super::plain::{Plain, Reader};
 use super::{folding, instrument, marks, outline, python, unknown};
 use crate::limits;
 use crate::text::Text;
@@ -29,6 +30,7 @@ pub fn as_template(condition: &str) -> Text {
 struct Bytecode<'a> {
     main: Instructions<'a>,
     blocks: BTreeMap<&'a str, Instructions<'a>>,
+    plain: Option<Plain<'a>>,
     may_recurse: bool,
     has_spelling: bool,
     include_tags: Vec<Tag>,
@@ -100,6 +102,10 @@ impl Program {
         PROGRAMS.get_or_compile(&format!("{}{template}", self.name()), compile)
     }
 
+    pub fn plain(&self) -> Option<&Plain<'_>> {
+        self.borrow_dependent().plain.as_ref()
+    }
+
     pub fn include_tags(&self) -> &[Tag] {
         &self.borrow_dependent().include_tags
     }
@@ -107,7 +113,7 @@ impl Program {
     pub fn run(&self, environment: &Environment<'_>, scope: &Value) -> Result<Rendered, Error> {
         let Bytecode { main, blocks, may_recurse, .. } = self.borrow_dependent();
         outline::with_stack(*may_recurse, || {
-            let mut text = String::new();
+            let mut text = String::with_capacity(main.source().len());
             let output = &mut machinery::make_string_output(&mut text);
             let (_, state) = machinery::eval(
                 environment,
@@ -172,6 +178,9 @@ impl Program {
                 Ok(Bytecode {
                     main: main.code,
                     blocks,
+                    plain: Reader::new(template, &lines, &|it| lines.kept_of(template, it.raw))
+                        .read(&tree)
+                        .filter(|_| !is_jinja),
                     may_recurse,
                     has_spelling,
                     include_tags,

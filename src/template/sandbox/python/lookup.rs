@@ -28,6 +28,10 @@ pub fn may_be_attribute(name: &str) -> bool {
     name.starts_with("__") || all.iter().any(|names| is_among(names, name))
 }
 
+pub fn is_attribute_of_dict(name: &str) -> bool {
+    name.starts_with("__") || is_among(OF_DICT, name)
+}
+
 pub fn has_method(value: &Value, name: &str) -> bool {
     let names = match kind(value) {
         Py::Text(_) => OF_TEXT,

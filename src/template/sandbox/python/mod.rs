@@ -29,5 +29,6 @@ mod tree;
 mod web;
 mod wrapping;
 
+pub use lookup::is_attribute_of_dict;
 pub use steps::{Translator, add_to, print};
 pub use tree::Source;
