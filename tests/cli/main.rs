@@ -73,6 +73,7 @@ mod package_roots;
 mod packages_review;
 mod passed_over;
 mod plain_meaning;
+mod plain_templates;
 mod properties;
 mod protection;
 mod reloading;
