@@ -45,7 +45,8 @@ const bound = join(dirname(wasm), "bound");
 cargo("run", "--quiet", "--locked", "--package=glue", "--", wasm, bound);
 rmSync("dist", { recursive: true, force: true });
 mkdirSync("dist");
-const passes = profile === "release" ? ["-Oz", "--merge-similar-functions"] : [];
+// With like functions side by side, gzip saves a twentieth more. -Oz takes a minute, and saves none.
+const passes = ["--duplicate-function-elimination", "--reorder-functions-by-name"];
 const files = [join(bound, "engine_bg.wasm"), "--output=dist/engine.wasm"];
 execFileSync(process.execPath, ["node_modules/binaryen/bin/wasm-opt", ...passes, ...files], {
   stdio: "inherit",
