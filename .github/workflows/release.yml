@@ -22,8 +22,8 @@ jobs:
           persist-credentials: false
       - name: Refuse a tag that differs from the version
         run: |
-          for manifest in Cargo.toml python/Cargo.toml; do
-            version=$(awk -F '"' '/^version = / { print $2; exit }' "$manifest")
+          for manifest in Cargo.toml python/Cargo.toml js/package.json; do
+            version=$(awk -F '"' '/^(version =|  "version":) / { print $(NF - 1); exit }' "$manifest")
             if [ "$GITHUB_REF_NAME" != "v$version" ]; then
               echo "::error file=$manifest::The tag is $GITHUB_REF_NAME, but $manifest has version $version."
               exit 1
@@ -103,6 +103,15 @@ jobs:
           python -m pip install --no-index --find-links dist promptc
           python -c 'import promptc; assert promptc.Workspace(".").render("reviewer").text'
           promptc --version
+
+      - name: Build the npm package, which serves every platform
+        if: runner.os == 'Linux'
+        working-directory: js
+        run: |
+          rustup target add wasm32-unknown-unknown
+          npm ci --ignore-scripts
+          npm run build
+          npm pack --pack-destination ../dist
 
       - uses: actions/upload-artifact@v6
         with:
