@@ -1,0 +1,147 @@
+//! The compiled files of a linked template.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::{Arc, LazyLock};
+
+use minijinja::machinery::{self, Instruction, Instructions, Span};
+use minijinja::{AutoEscape, Environment, Error, ErrorKind, Value};
+
+use super::generator::{Generator, Routine};
+use super::routes::Routes;
+use super::run::{self, Context, Run};
+use super::spacing::Spacing;
+use super::unit::{Survey, Unit};
+use crate::template::sandbox::by_text::ByText;
+use crate::template::sandbox::lines::Lines;
+use crate::template::sandbox::program::{BYTES_PER_BLOCK, Rendered};
+use crate::template::sandbox::scope::Scope;
+use crate::template::sandbox::{environment, folding, instrument, outline, refusal, unknown};
+
+/// What the instructions depend on, besides the text.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Variant {
+    pub spacing: Spacing,
+    pub has_spelling: bool,
+    pub is_traced: bool,
+}
+
+type Bytecode<'a> = BTreeMap<&'a str, Instructions<'a>>;
+
+self_cell::self_cell!(
+    pub struct LinkedProgram {
+        owner: Arc<[Unit]>,
+        #[covariant]
+        dependent: Bytecode,
+    }
+);
+
+/// Refuses a file that does not compile, and else notes what it names.
+pub fn surveyed(unit: Unit) -> Result<Unit, Error> {
+    static BY_DIALECT: LazyLock<[ByText<Survey>; 2]> = LazyLock::new(Default::default);
+    let survey = BY_DIALECT[usize::from(unit.is_jinja())].get_or_make(&unit.written, || {
+        let survey = compile(&unit, Variant::default(), &mut Bytecode::new())?;
+        Ok((survey, 2 * unit.written.len() + size_of::<Survey>()))
+    })?;
+    Ok(unit.with(survey))
+}
+
+fn compile<'a>(unit: &'a Unit, variant: Variant, all: &mut Bytecode<'a>) -> Result<Survey, Error> {
+    let Variant { spacing, has_spelling, is_traced } = variant;
+    // MiniJinja would give its one sign to both sides.
+    let signed = ["{#-#}", "{#+#}"].into_iter().find_map(|comment| unit.readable.find(comment));
+    if let Some(at) = signed.filter(|_| unit.is_jinja()) {
+        let span = Span { start_offset: at as u32, end_offset: at as u32 + 5, ..Span::default() };
+        let message = "a comment of nothing but one sign is not supported";
+        return Err(refusal::mistake_at(Some(span), message, "put a space in it"));
+    }
+    outline::with_stack(outline::outline(&unit.readable, false)?.is_deep, || {
+        // A Jinja file's constants are worked out as it runs, by Python's rules.
+        let tree = match unit.is_jinja() {
+            true => machinery::parse(&unit.readable, &unit.name, environment::syntax())?,
+            false => folding::parse(&unit.readable)?.0,
+        };
+        let (survey, blocks, now) = (Default::default(), Vec::new(), Routine::new(unit, false));
+        let mut generator = Generator { unit, spacing, survey, span: Span::default(), now, blocks };
+        let top = generator.routine(None, &[tree])?;
+        let lines = if unit.is_jinja() {
+            Lines::untouched(&unit.readable)
+        } else {
+            Lines::of(&unit.written)
+        };
+        let blocks = generator
+            .blocks
+            .iter()
+            .map(|(name, code)| (unit.key_of_block(name).unwrap_or(name), code));
+        for (key, code) in blocks.chain([(unit.name.as_str(), &top)]) {
+            all.insert(key, instrument::with_checks(code, &lines, is_traced, has_spelling)?.code);
+        }
+        Ok(generator.survey)
+    })
+}
+
+impl LinkedProgram {
+    pub fn of(units: &Arc<[Unit]>, variant: Variant) -> Result<Arc<Self>, Error> {
+        static PROGRAMS: LazyLock<ByText<LinkedProgram>> = LazyLock::new(ByText::default);
+        let mut key = format!("{variant:?}");
+        for Unit { folder, written, .. } in units.iter() {
+            key.extend([&format!("{folder:?} {} ", written.len()), written.as_str()]);
+        }
+        PROGRAMS.get_or_make(&key, || {
+            let program = LinkedProgram::try_new(Arc::clone(units), |units| {
+                let mut all = Bytecode::new();
+                units.iter().try_for_each(|unit| compile(unit, variant, &mut all).map(drop))?;
+                Ok::<_, Error>(all)
+            })?;
+            let all = program.borrow_dependent();
+            let steps = all.values().flat_map(|code| (0..).map_while(|at| code.get(at))).count();
+            let bytes = all.len() * BYTES_PER_BLOCK + 4 * steps * size_of::<Instruction<'_>>();
+            Ok((program, 3 * key.len() + bytes))
+        })
+    }
+
+    /// The filters and tests that one file names, and that do not exist.
+    pub fn unknown_names(&self, unit: &Unit) -> Vec<(Error, Range<usize>)> {
+        let own = self.borrow_dependent().values().filter(|code| code.name() == unit.name);
+        unknown::names_in(&Vec::from_iter(own))
+    }
+
+    /// Few runs go deep. One that does starts again, on a stack that is large enough.
+    pub fn run(
+        &self,
+        routes: &Arc<Routes>,
+        file: usize,
+        environment: &Environment<'_>,
+        scope: &Arc<Scope>,
+    ) -> Result<Rendered, Error> {
+        let attempt = |has_large_stack| {
+            let (nothing, mut unused) = (Instructions::new("", ""), String::new());
+            let output = &mut machinery::make_string_output(&mut unused);
+            let root = Value::from_dyn_object(Arc::clone(scope));
+            let (_, mut state) = machinery::eval(
+                environment,
+                &nothing,
+                root,
+                self.borrow_dependent(),
+                output,
+                AutoEscape::None,
+            )?;
+            state.get_or_insert_extension(Run::new(Arc::clone(routes), has_large_stack));
+            let text =
+                run::render_file(&mut state, file, Context::new(Some(Arc::clone(scope)), file));
+            if Run::of(&mut state)?.needs_large_stack {
+                return Ok(None);
+            }
+            let fuel_left = state.fuel_levels().map_or(0, |(_, left)| left);
+            Ok(Some(Rendered { text: text?, fuel_left }))
+        };
+        match attempt(false)? {
+            Some(rendered) => Ok(rendered),
+            None => {
+                scope.allowance.start_run(false);
+                outline::with_stack(true, || attempt(true))?
+                    .ok_or_else(|| ErrorKind::InvalidOperation.into())
+            }
+        }
+    }
+}
