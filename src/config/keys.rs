@@ -8,6 +8,7 @@ pub const PROMPTS: &str = "system_prompts";
 pub const ALIAS: &str = "system_prompt";
 pub const RETIRED: &str = "system_prompt_sections";
 pub const INSTRUCTIONS: &str = "instructions";
+pub const JINJA: &str = "jinja";
 pub const TOKEN_BUDGET: &str = "token_budget";
 pub const VARS: &str = "vars";
 pub const INPUTS: &str = "inputs";

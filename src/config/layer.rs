@@ -12,14 +12,14 @@ use super::generator::Generators;
 use super::input::Inputs;
 use super::instruction::Instruction;
 use super::keys::{
-    self, ALIAS, BUILD, CHECK, DESCRIPTION, GENERATORS, INPUTS, INSTRUCTIONS, PATHS, PROMPTS,
-    RETIRED, TOKEN_BUDGET, TOOLS, VARS,
+    self, ALIAS, BUILD, CHECK, DESCRIPTION, GENERATORS, INPUTS, INSTRUCTIONS, JINJA, PATHS,
+    PROMPTS, RETIRED, TOKEN_BUDGET, TOOLS, VARS,
 };
 use super::metadata::{Globs, OutputPaths, Shown, ShownKey};
 use super::open_table::{OpenTable, OpenTables};
 use super::package::{PackageItem, PackageItems};
 use super::reader::{KeyReader, WrittenIn};
-use super::settings::{CheckSettings, Vars};
+use super::settings::{CheckSettings, JinjaSettings, Vars};
 use super::shape::{Label, Labels, TokenCount};
 use super::table::{Declared, KeyTable, defined_as, or_null};
 use super::target::{Targets, with_targets};
@@ -87,6 +87,8 @@ with_targets! {
         key TOOLS: Tools => |layer, tools| for (name, tool) in tools {
             layer.settings().overlay_tool(&name, &tool);
         };
+        /// Jinja2's options for white space, for .j2 files.
+        key JINJA: JinjaSettings => |layer, jinja| layer.settings().jinja = jinja;
         /// Recipes for layers that a model writes.
         key GENERATORS: Generators => |layer, all| for (name, generator) in all {
             layer.settings().generators.insert(name, generator);
@@ -153,6 +155,7 @@ pub(super) const OPEN_TABLES: OpenTables = OpenTables {
         ("an entry in `assistant.system_prompts`", Fields::TABLE.keys),
         ("a merge table in `assistant.system_prompts`", prompts::MERGE.keys),
         ("`build`", Build::TABLE.keys),
+        ("`jinja`", JinjaSettings::TABLE.keys),
         ("`check`", CheckSettings::TABLE.keys),
     ],
 };

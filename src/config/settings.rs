@@ -29,6 +29,7 @@ pub struct Settings {
     pub tools: Named<Tool>,
     pub generators: Named<Generator>,
     pub build: Option<Arc<Build>>,
+    pub jinja: JinjaSettings,
 }
 
 impl Settings {
@@ -42,6 +43,7 @@ impl Settings {
             (build @ None, later) => build.clone_from(later),
             (Some(_), None) => {}
         }
+        self.jinja.overlay(&later.jinja);
         self.vars.extend_from_slice(&later.vars);
         for (name, new) in &later.inputs {
             self.inputs.entry(name.clone()).or_insert_with(|| new.clone()).overlay(new);
@@ -76,12 +78,13 @@ impl Settings {
     /// text instead.
     pub fn stated(&self) -> Vec<StatedKey> {
         // With no `..`, a new field does not compile until it has its place here.
-        let Settings { token_budget, vars: _, inputs, tools: _, generators, build } = self;
+        let Settings { token_budget, vars: _, inputs, tools: _, generators, build, jinja } = self;
         let budget = token_budget
             .as_ref()
             .and_then(|budget| StatedKey::new(keys::TOKEN_BUDGET, &[], budget));
         let mut all = Vec::from_iter(budget);
         all.extend(build.iter().flat_map(|build| build.stated()).map(|key| key.under(keys::BUILD)));
+        all.extend(jinja.stated().into_iter().map(|key| key.under(keys::JINJA)));
         let mut add = |table: &str, name: &Text, origin: &Origin, stated: Vec<StatedKey>| {
             for mut key in stated {
                 key.origin = Some(origin.clone());
@@ -130,6 +133,17 @@ impl Shape for Vars {
 
     fn schema() -> Json {
         json!({ "type": "object" })
+    }
+}
+
+record! {
+    #[derive(Clone, Debug, Default)]
+    pub struct JinjaSettings {}
+    keys of "`jinja`" {
+        /// Drops the first line break after a `{% … %}` tag or a comment.
+        key "trim_blocks": bool as trim_blocks;
+        /// Drops the indentation before a `{% … %}` tag or a comment.
+        key "lstrip_blocks": bool as lstrip_blocks;
     }
 }
 
