@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 
 use crate::agents::SKILL_FILE;
 use crate::compile::{Outline, compile, outline};
-use crate::config::{Body, Entry, InputType, Layer, Settings};
+use crate::config::{Body, Entry, InputType, Layer, Settings, is_jinja};
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::load::{Listed, Overlay, Search, Session, Snapshot, files_named, requestable_files};
@@ -43,6 +43,7 @@ impl Preloaded {
         let mut reader = Preloader {
             snapshot,
             as_data: HashSet::default(),
+            linked: HashSet::default(),
             seen: HashSet::default(),
             parts: HashMap::default(),
         };
@@ -145,14 +146,17 @@ struct Preloader<'a> {
     snapshot: &'a Snapshot,
     /// The files that some layer takes as text or data.
     as_data: HashSet<PathBuf>,
+    /// The Jinja files that another template loads. Their faults show there.
+    linked: HashSet<PathBuf>,
     seen: HashSet<*const Layer>,
     parts: HashMap<String, bool>,
 }
 
 impl Preloader<'_> {
     fn is_data(&self, file: &Listed) -> bool {
-        (has_data_format(file) || !file.is_persona)
-            && file.path().is_some_and(|path| self.as_data.contains(path))
+        let may_be_data = has_data_format(file) || !file.is_persona;
+        let is_data = |path: &Path| may_be_data && self.as_data.contains(path);
+        file.path().is_some_and(|path| is_data(path) || self.linked.contains(path))
     }
 
     /// Whether the request's layers leave any entry, and their errors.
@@ -208,6 +212,8 @@ impl Preloader<'_> {
         let template = Includer::new(session).resolve_or_keep(text);
         self.as_data
             .extend(template.included.iter().flatten().filter_map(|file| file.path.clone()));
+        let jinja = template.linked_files().filter(|file| is_jinja(file));
+        self.linked.extend(jinja.filter_map(|file| file.path.clone()));
         template.text.contains("tree(")
     }
 

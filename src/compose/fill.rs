@@ -421,6 +421,6 @@ impl Filler<'_> {
 
     fn warn_of_unused_flags(&mut self) {
         let Some(evaluator) = &self.evaluator else { return };
-        self.diagnostics.extend(evaluator.unused_flags(self.uses.templates()));
+        self.diagnostics.extend(evaluator.unused_flags(self.uses.scripts()));
     }
 }

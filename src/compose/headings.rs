@@ -116,15 +116,9 @@ pub(super) fn marks_in_output(
     let used: foldhash::HashSet<char> = used.collect();
     let sign = private.into_iter().find(|it| !used.contains(it)).ok_or_else(lost)?;
 
-    let (mut signed, mut copied) = (String::new(), 0);
-    let edges = written.iter().flat_map(|(_, range)| [range.start, range.end]);
-    for (number, edge) in edges.enumerate() {
-        signed += source.get(copied..edge).ok_or_else(lost)?;
-        signed += &format!("{sign}{number}{sign}");
-        copied = edge;
-    }
-    signed += &source[copied..];
-    let signed = expand(&Template::alone(source.origin.holding(signed.into())))?;
+    let edges = written.iter().flat_map(|(_, range)| [range.start, range.end]).enumerate();
+    let signs = Vec::from_iter(edges.map(|(number, at)| (at, format!("{sign}{number}{sign}"))));
+    let signed = expand(&template.with_inserted(&signs).ok_or_else(lost)?)?;
 
     let (mut marks, mut offset, mut open) = (Vec::<Mark>::new(), 0, None);
     for (index, piece) in signed.split(sign).enumerate() {

@@ -8,12 +8,8 @@ use super::Recipe;
 use crate::config::Settings;
 use crate::diagnostic::Diagnostic;
 use crate::load::Session;
-use crate::merge::Slot;
 use crate::origin::Located;
-use crate::template::{
-    Evaluator, Includer, Runtime, as_template, names_in_template, unexpanded_include,
-    unexpanded_placeholder,
-};
+use crate::template::{Evaluator, Runtime, Script, unexpanded_include, unexpanded_placeholder};
 use crate::text::Text;
 
 pub(super) struct Uses<'a> {
@@ -37,21 +33,10 @@ impl<'a> Uses<'a> {
     }
 
     /// Every template and condition, including those that are off in this mode.
-    pub fn templates(&self) -> impl Iterator<Item = Text> {
+    pub fn scripts(&self) -> impl Iterator<Item = Script> {
         let conditions = self.settings.tools.values().filter_map(|tool| tool.when.as_ref());
-        let mut includer = Includer::new(self.session);
-        let uses = self.recipe.live().flat_map(move |Slot { entry, .. }| {
-            let template = entry.is_template().then(|| self.session.text_of(entry).ok()?).flatten();
-            [
-                entry.when().map(|when| as_template(when)),
-                entry.for_each().map(|list| as_template(list)),
-                template.map(|text| includer.resolve_or_keep(text).text.value),
-            ]
-            .into_iter()
-            .flatten()
-            .chain(entry.label_templates().map(|label| label.value))
-        });
-        uses.chain(conditions.map(|when| as_template(when)))
+        let uses = self.recipe.live().flat_map(|slot| Script::all_in(&slot.entry, self.session));
+        uses.chain(conditions.map(Script::expression))
     }
 
     /// The error for a text that was meant to be a template. A variable that something else reads
@@ -68,7 +53,7 @@ impl<'a> Uses<'a> {
                 self.set.get_or_init(set).contains(name)
             }
         };
-        let read = || self.templates().filter_map(|it| names_in_template(&it)).flatten().collect();
+        let read = || self.scripts().filter_map(|it| it.names()).flatten().collect();
         let was_meant = |name: &str| {
             let is_of_build = name == "target" && self.runtime.target.is_some();
             !is_of_build && has_value(name) && !self.read.get_or_init(read).contains(name)

@@ -1,5 +1,6 @@
 //! The text of a file that a template includes.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use super::fields::Fields;
@@ -9,6 +10,25 @@ use crate::origin::{Located, Source};
 use crate::syntax::front_matter::FrontMatter;
 use crate::syntax::{Format, Value};
 use crate::text::Text;
+
+/// Whether it runs by Jinja2's rules, if it runs as a template.
+pub fn is_jinja(source: &Source) -> bool {
+    !source.is_untrusted && Format::of(Path::new(&source.name)) == Some(Format::Jinja)
+}
+
+/// A file is known by its real name, so a link cannot make it a Jinja file.
+pub fn ensure_jinja_by_name(reached_as: &str, source: &Source) -> Result<()> {
+    match Format::of(Path::new(reached_as)) {
+        Some(Format::Jinja) if !is_jinja(source) => Err(linked_as_jinja(source)),
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn linked_as_jinja(source: &Source) -> Diagnostic {
+    let message =
+        format!("a link names {} as a Jinja file, and its own name does not", source.name);
+    Diagnostic::error(Code::InvalidTemplate, message).with_help("give it the extension .j2 too")
+}
 
 /// What stands below its front matter. The file is no layer, so a key that would act is an error.
 pub fn included_text(source: &Arc<Source>) -> Result<Located<Text>> {

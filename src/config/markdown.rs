@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::fields::{Body, Fields};
+use super::included::{is_jinja, linked_as_jinja};
 use super::{Entry, Layer, List, Update, header, header_keys, keys};
 use crate::diagnostic::Diagnostics;
 use crate::origin::Source;
@@ -10,6 +11,9 @@ use crate::syntax::Format;
 
 pub(super) fn read(source: &Arc<Source>, format: Format, diagnostics: &mut Diagnostics) -> Layer {
     let mut layer = Layer::empty(source);
+    if format == Format::Jinja && !is_jinja(source) {
+        diagnostics.push(linked_as_jinja(source));
+    }
     let matter = if format == Format::Markdown { header::find(source) } else { Ok(None) };
     let Some(matter) = diagnostics.ok_or_report(matter) else { return layer };
     let body = matter.as_ref().map_or(source.text.as_str(), |matter| matter.body);

@@ -47,7 +47,7 @@ pub use extends::Extend;
 pub use fields::{Body, Cache, Fields, Turn};
 pub use generator::Generator;
 pub use history_name::HistoryName;
-pub use included::included_text;
+pub use included::{ensure_jinja_by_name, included_text, is_jinja};
 pub use input::{Input, InputType};
 pub use layer::{Layer, schema};
 pub use metadata::{Metadata, split_globs};

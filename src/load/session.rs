@@ -9,7 +9,7 @@ use foldhash::HashSet;
 
 use super::document::Document;
 use super::{History, Reads, Root, Snapshot};
-use crate::config::{Body, Entry, HistoryName, Layer};
+use crate::config::{Body, Entry, HistoryName, Layer, ensure_jinja_by_name};
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::origin::{Located, Source};
@@ -103,7 +103,13 @@ impl<'a> Session<'a> {
             None => Ok(None),
             Some(Body::Content(content)) => Ok(Some(content.clone())),
             Some(Body::File(path)) => match self.include(path)? {
-                Some(source) => Ok(Some(source.whole().holding(source.text.clone()))),
+                Some(source) => {
+                    if entry.is_template() {
+                        ensure_jinja_by_name(path, &source)
+                            .map_err(|it| it.at(&path.origin, "named here"))?;
+                    }
+                    Ok(Some(source.whole().holding(source.text.clone())))
+                }
                 None if entry.fields.optional == Some(true) => Ok(None),
                 None => Err(self
                     .missing_file(path)

@@ -7,14 +7,17 @@ use foldhash::HashSet;
 use minijinja::value::{Object, Value, ValueKind};
 use minijinja::{Environment, ErrorKind};
 
+use super::links::Links;
 use super::parsed::Template;
 use super::prepared::{Prepared, surroundings_of};
 use super::runtime::Runtime;
 use super::sandbox::allowance::Allowance;
 use super::sandbox::include_tags::may_include;
+use super::sandbox::linked::{Spacing, Variant};
 use super::sandbox::program::{CONDITION_OPENING, Program, Rendered};
 use super::sandbox::scope::{PROVIDED, Scope};
-use super::sandbox::{environment, outline, refusal, tools, trace};
+use super::sandbox::{environment, refusal, tools, trace};
+use super::script::Script;
 use super::variables::{Mode, VarFlag};
 use super::{fault, variables};
 use crate::config::Settings;
@@ -127,9 +130,10 @@ impl<'a> Evaluator<'a> {
 
     /// `declared_in` is the file whose read boundary applies.
     pub fn expand(&mut self, template: &Template, declared_in: &Source) -> Result<String> {
-        let run = match &template.program {
-            Some(program) => self.run(program, declared_in),
-            None => Program::of_template(&template.text).and_then(|it| self.run(&it, declared_in)),
+        let run = match (&template.links, &template.program) {
+            (Some(links), _) => self.run_linked(links, declared_in),
+            (_, Some(program)) => self.run(program, declared_in),
+            _ => Program::of_template(&template.text).and_then(|it| self.run(&it, declared_in)),
         };
         run.map_err(|error| self.explain(&error, template, 0))
     }
@@ -194,9 +198,9 @@ impl<'a> Evaluator<'a> {
         self.fuel == 0 || self.request_fuel == 0
     }
 
-    /// A warning for each `--var` that no file declares and none of `templates` names.
-    pub fn unused_flags(&self, templates: impl Iterator<Item = Text>) -> Vec<Diagnostic> {
-        let Some(known) = self.known_names(templates) else { return Vec::new() };
+    /// A warning for each `--var` that no file declares and none of `scripts` names.
+    pub fn unused_flags(&self, scripts: impl Iterator<Item = Script>) -> Vec<Diagnostic> {
+        let Some(known) = self.known_names(scripts) else { return Vec::new() };
         let unused = self.runtime.vars.iter().filter(|flag| !known.contains(flag.variable()));
         unused
             .enumerate()
@@ -215,7 +219,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The variables that are declared or read. `None` if that does not matter, or cannot be told.
-    fn known_names(&self, templates: impl Iterator<Item = Text>) -> Option<Arc<HashSet<String>>> {
+    fn known_names(&self, scripts: impl Iterator<Item = Script>) -> Option<Arc<HashSet<String>>> {
         let Settings { inputs, vars, .. } = self.settings;
         let is_stated = |name| inputs.contains_key(name) || self.scope.values.is_stated(name);
         if self.runtime.vars.iter().map(VarFlag::variable).all(is_stated) {
@@ -224,11 +228,10 @@ impl<'a> Evaluator<'a> {
         let gather = || {
             let declared = inputs.keys().chain(vars.iter().map(|var| &var.key.value));
             let mut known: HashSet<String> = declared.map(Text::to_string).collect();
-            for template in templates {
+            for script in scripts {
                 // A template that is broken, or whose includes are, may use any of them.
-                known.extend(
-                    outline::variables_in(&template).ok().filter(|_| !may_include(&template))?,
-                );
+                let is_whole = script.code.links.is_some() || !may_include(&script.code.text);
+                known.extend(script.names().filter(|_| is_whole)?);
             }
             Some(Arc::new(known))
         };
@@ -254,6 +257,46 @@ impl<'a> Evaluator<'a> {
         if let Some(text) = self.run_plain(declared_in, plain) {
             return Ok(text);
         }
+        let spelled =
+            self.scope.values.has_spelling.then(|| program.for_spelled_numbers()).transpose()?;
+        let program = spelled.as_deref().unwrap_or(program);
+        self.metered(declared_in, |environment, scope, is_traced| {
+            let scope = Value::from_dyn_object(Arc::clone(scope));
+            match is_traced {
+                true => program.traced()?.run(environment, &scope),
+                false => program.run(environment, &scope),
+            }
+        })
+    }
+
+    fn run_linked(
+        &mut self,
+        links: &Links,
+        declared_in: &Source,
+    ) -> Result<String, minijinja::Error> {
+        let spacing = Spacing {
+            trim_blocks: self.settings.jinja.trim_blocks == Some(true),
+            lstrip_blocks: self.settings.jinja.lstrip_blocks == Some(true),
+        };
+        let has_spelling = self.scope.values.has_spelling;
+        self.metered(declared_in, |environment, scope, is_traced| {
+            if is_traced {
+                scope.state().copied = links.names().cloned().collect();
+            }
+            let run = links.run(Variant { spacing, has_spelling, is_traced }, environment, scope);
+            if is_traced {
+                scope.state().copied.clear();
+            }
+            run
+        })
+    }
+
+    /// `work` is told whether it is to trace what is undefined.
+    fn metered(
+        &mut self,
+        declared_in: &Source,
+        work: impl Fn(&Environment<'_>, &Arc<Scope>, bool) -> Result<Rendered, minijinja::Error>,
+    ) -> Result<String, minijinja::Error> {
         self.scope.state().read_scope =
             (!declared_in.is_untrusted).then(|| self.session.scope_of(declared_in));
         self.scope.allowance.start_run(declared_in.is_untrusted);
@@ -261,11 +304,7 @@ impl<'a> Evaluator<'a> {
         let fuel = if has_less { self.request_fuel } else { self.fuel };
         let environment = self.environment.get_or_insert_with(|| environment::shared().clone());
         environment.set_fuel(Some(fuel));
-        let scope = Value::from_dyn_object(Arc::clone(&self.scope));
-        let spelled =
-            self.scope.values.has_spelling.then(|| program.for_spelled_numbers()).transpose()?;
-        let program = spelled.as_deref().unwrap_or(program);
-        let run = program.run(environment, &scope);
+        let run = work(environment, &self.scope, false);
         if run
             .as_ref()
             .is_err_and(|error| fault::root_cause(error).kind() == ErrorKind::UndefinedError)
@@ -273,7 +312,7 @@ impl<'a> Evaluator<'a> {
             // The error's range is a whole tag or filter, so a second run finds the name. It fails
             // at the same place, and has more fuel only to pay for the tracing.
             environment.set_fuel(Some(fuel * trace::FUEL_FACTOR));
-            let _ = program.traced().and_then(|traced| traced.run(environment, &scope));
+            let _ = work(environment, &self.scope, true);
         }
         let left = match &run {
             Ok(done) => done.fuel_left.max(1),

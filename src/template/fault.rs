@@ -6,8 +6,9 @@ use std::ops::Range;
 use minijinja::{Error, ErrorKind};
 
 use super::parsed::Template;
+use super::sandbox::dialect::names_jinja;
 use super::sandbox::refusal::Refusal;
-use super::sandbox::scope::OF_MACHINE;
+use super::sandbox::scope::{OF_MACHINE, PROVIDED};
 use super::variables::Mode;
 use crate::config::{InputType, Settings};
 use crate::diagnostic::wording::{grouped, quoted, shortened};
@@ -26,8 +27,11 @@ pub fn root_cause(error: &Error) -> &Error {
 
 /// For a text that does not compile.
 pub fn malformed(error: &Error, text: &Located<Text>) -> Diagnostic {
-    let template = Template::alone(text.clone());
-    explain(error, None, &template, 0, &Settings::default(), Vec::new(), Mode::Real)
+    malformed_in(error, &Template::alone(text.clone()))
+}
+
+pub fn malformed_in(error: &Error, template: &Template) -> Diagnostic {
+    explain(error, None, template, 0, &Settings::default(), Vec::new(), Mode::Real)
 }
 
 /// For an error that is known, with its place, before the template runs.
@@ -52,19 +56,36 @@ pub fn explain(
     let range = refusal.and_then(|refusal| refusal.range.clone()).or(error.range());
     let range =
         range.map(|range| range.start.saturating_sub(shift)..range.end.saturating_sub(shift));
-    let range = range.or_else(|| refusal.and(line_range(&template.text, error.line()?)));
+    let unit = template.links.as_ref().and_then(|links| links.range_of(error.name()?));
+    let unit = unit.unwrap_or(0..template.text.len());
+    let range =
+        range.or_else(|| refusal.and(line_range(&template.text[unit.clone()], error.line()?)));
     let range = range.unwrap_or(0..0);
+    let range = unit.start + range.start..unit.start + range.end;
     let origin = template.locate(range.clone());
     let finding = match error.kind() {
         ErrorKind::UndefinedError => {
             let named = traced.unwrap_or_else(|| suspect(&template.text, range.clone(), &known));
-            undefined(named, &origin, settings, known, mode)
+            let is_built_in = PROVIDED.contains(&named) && !settings.inputs.contains_key(named);
+            match is_built_in && error.name().is_some_and(names_jinja) {
+                true => hidden_from_jinja(named, &origin),
+                false => undefined(named, &origin, settings, known, mode),
+            }
         }
         _ => {
             describe(error, refusal, &origin, template.text.get(range.clone()).unwrap_or_default())
         }
     };
     template.with_including_tag(finding, range.start)
+}
+
+fn hidden_from_jinja(name: &str, origin: &Origin) -> Diagnostic {
+    Diagnostic::error(Code::UndefinedVariable, format!("`{name}` is undefined"))
+        .at(origin, "a Jinja file sees none of promptc's built-in names")
+        .with_flag_help(
+            format!("pass `--var {name}=…`, or set it under [vars] or [inputs]"),
+            IN_REQUEST,
+        )
 }
 
 fn describe(
@@ -85,6 +106,10 @@ fn describe(
     }
     // One of promptc's own functions failed, and says why in full.
     if let Some(own) = error.source().and_then(|source| source.downcast_ref::<Diagnostic>()) {
+        // A file that it loads is at fault.
+        if !own.places.is_empty() && own.code == Code::InvalidTemplate {
+            return own.clone().at(origin, "loaded here");
+        }
         let message = format!("in a template: {}", own.message);
         return Diagnostic { message, ..own.clone() }.at(origin, "here");
     }
@@ -99,10 +124,10 @@ fn describe(
         )
         .at(origin, "stopped here")
         .with_help("look for a loop inside a loop, or a string that keeps growing"),
-        // No `include` is left by the time that a template runs.
+        // No `include` or `import` is left by the time that a template runs.
         ErrorKind::TemplateNotFound => Diagnostic::error(
             Code::InvalidTemplate,
-            "in a template: `import`, `from` and `extends` are not supported",
+            "in a template: `extends` is supported only in a .j2 file",
         )
         .at(origin, "here")
         .with_help("to use another file's text, write {% include \"PATH\" %}"),

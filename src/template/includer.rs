@@ -1,25 +1,26 @@
 //! Puts each included file in the place of its tag, before a template is compiled.
 //!
 //! A program therefore still depends on its text alone, and whatever reads a template sees the
-//! included files too, in every branch.
+//! included files too, in every branch. A Jinja file and an imported one are not pasted: the tag
+//! gets the number that the loader gives the file.
 
+use std::mem::{replace, take};
 use std::ops::Range;
-use std::path::Path;
 use std::sync::Arc;
 
 use super::fault;
+use super::loader::{Loader, whole};
 use super::parsed::{File, Part, Template, locate, with_including_tag};
 use super::sandbox::include_tags::{Tag, may_include, names_tree};
 use super::sandbox::indent::INCLUDED;
 use super::sandbox::program::Program;
 
-use crate::config::included_text;
+use crate::config::{ensure_jinja_by_name, included_text, is_jinja};
 use crate::diagnostic::wording::grouped;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::limits;
 use crate::load::{Session, inline};
 use crate::origin::{Located, Source};
-use crate::syntax::Format;
 use crate::text::Text;
 
 /// One serves a whole prompt, so that many entries share the limits.
@@ -33,9 +34,8 @@ pub struct Includer<'a> {
 #[derive(Default)]
 struct Assembly {
     text: String,
-    files: Vec<File>,
     parts: Vec<Part>,
-    included: Vec<Option<Arc<Source>>>,
+    loader: Loader,
 }
 
 impl<'a> Includer<'a> {
@@ -44,23 +44,30 @@ impl<'a> Includer<'a> {
     }
 
     pub fn resolve(&mut self, text: Located<Text>) -> Result<Template> {
-        if !may_include(&text) {
+        let mut assembly = Assembly::default();
+        if is_jinja(&text.origin.source) {
+            let main = self.add_jinja(&mut assembly, File { text, included_at: None })?;
+            return Ok(assembly.loader.into_linked(main));
+        } else if !may_include(&text) {
             return Ok(Template::alone(text));
         }
         let origin = text.origin.clone();
-        let mut assembly = Assembly::default();
-        assembly.files.push(File { text, included_at: None });
+        assembly.loader.files.push(File { text, included_at: None });
         self.add_file(&mut assembly, 0)?;
-        let Assembly { text, files, parts, included } = assembly;
-        Ok(Template { text: origin.holding(text.into()), program: None, files, parts, included })
+        let Assembly { text, parts, mut loader } = assembly;
+        if loader.is_linked() {
+            let main = loader.add_own(text, parts)?;
+            return Ok(loader.into_linked(main));
+        }
+        let (files, included) = (loader.files, loader.read);
+        Ok(Template { files, parts, included, ..Template::alone(origin.holding(text.into())) })
     }
 
     /// For a template that is about to run. Its program, which is needed anyway, says whether it
     /// has includes, so a template without any is not searched for them.
     pub fn resolve_to_run(&mut self, text: Located<Text>) -> Result<Template> {
-        if Format::of(Path::new(&text.origin.source.name)) == Some(Format::Jinja) {
-            let program = Program::of_jinja(&text).map_err(|it| fault::malformed(&it, &text))?;
-            return Ok(Template { program: Some(program), ..Template::alone(text) });
+        if is_jinja(&text.origin.source) {
+            return self.resolve(text);
         }
         match Program::of_template(&text) {
             Ok(program) if program.include_tags().is_empty() => {
@@ -80,10 +87,10 @@ impl<'a> Includer<'a> {
     }
 
     fn add_file(&mut self, assembly: &mut Assembly, file: usize) -> Result<()> {
-        let text = assembly.files[file].text.clone();
+        let text = assembly.loader.files[file].text.clone();
         // Compiled alone first, so that no file can close a block that another has opened.
         let program = Program::of_template(&text).map_err(|error| {
-            with_including_tag(fault::malformed(&error, &text), &assembly.files, file)
+            with_including_tag(fault::malformed(&error, &text), &assembly.loader.files, file)
         })?;
         let mut copied = 0;
         for tag in program.include_tags() {
@@ -91,28 +98,80 @@ impl<'a> Includer<'a> {
                 // The tag is a better place than the whole text that holds it.
                 error.places.retain(|it| !Arc::ptr_eq(&it.origin.source, &text.origin.source));
                 let error = error.at(&locate(&text, tag.range.clone()), "this include");
-                with_including_tag(error, &assembly.files, file)
+                with_including_tag(error, &assembly.loader.files, file)
             })?;
-            let (opening, closing) = frame(tag, &text);
-            assembly.copy(file, copied..tag.range.start);
-            assembly.stand_in(file, tag, &opening);
-            assembly.included.push(source.clone());
-            if let Some(source) = source {
-                let text = included_text(&source).map_err(|error| {
-                    error.at(&locate(&text, tag.range.clone()), "included here")
-                })?;
-                assembly.files.push(File { text, included_at: Some((file, tag.range.clone())) });
-                self.add_file(assembly, assembly.files.len() - 1)?;
-                // Without this, a file that ends in `{` would run into the closing tags.
-                if !assembly.text.ends_with('\n') {
-                    assembly.stand_in(file, tag, "\n");
+            assembly.loader.read.push(source.clone());
+            let other = source.map(|source| {
+                let own =
+                    if is_jinja(&source) { Ok(whole(&source)) } else { included_text(&source) };
+                let at = |it: Diagnostic| it.at(&locate(&text, tag.range.clone()), "included here");
+                own.map(|text| File { text, included_at: Some((file, tag.range.clone())) })
+                    .map_err(at)
+            });
+            let replaced = tag.imported.as_ref().unwrap_or(&tag.range);
+            assembly.copy(file, copied..replaced.start);
+            copied = replaced.end;
+            match other.transpose()? {
+                Some(other) if tag.imported.is_some() => {
+                    let unit = self.add_apart(assembly, other)?;
+                    assembly.stand_in(file, tag, &format!(" {unit} "));
                 }
+                other => self.paste(assembly, file, tag, other)?,
             }
-            assembly.stand_in(file, tag, &closing);
-            copied = tag.range.end;
         }
         assembly.copy(file, copied..text.len());
         Ok(())
+    }
+
+    /// `other` is what the tag in `file` includes, unless that is missing.
+    fn paste(
+        &mut self,
+        assembly: &mut Assembly,
+        file: usize,
+        tag: &Tag,
+        other: Option<File>,
+    ) -> Result<()> {
+        let (opening, closing) = frame(tag, &assembly.loader.files[file].text);
+        assembly.stand_in(file, tag, &opening);
+        match other {
+            Some(other) if is_jinja(&other.text.origin.source) => {
+                let unit = self.add_jinja(assembly, other)?;
+                assembly.stand_in(file, tag, &format!("{{% include {unit} %}}"));
+            }
+            Some(other) => {
+                assembly.loader.files.push(other);
+                self.add_file(assembly, assembly.loader.files.len() - 1)?;
+            }
+            None => {}
+        }
+        // Without this, a file that ends in `{` would run into the closing tags.
+        if !assembly.text.ends_with('\n') {
+            assembly.stand_in(file, tag, "\n");
+        }
+        assembly.stand_in(file, tag, &closing);
+        Ok(())
+    }
+
+    /// Returns the number by which a tag imports the file.
+    fn add_apart(&mut self, assembly: &mut Assembly, file: File) -> Result<usize> {
+        if is_jinja(&file.text.origin.source) {
+            return self.add_jinja(assembly, file);
+        }
+        let (text, parts) = (take(&mut assembly.text), take(&mut assembly.parts));
+        assembly.loader.files.push(file);
+        self.add_file(assembly, assembly.loader.files.len() - 1)?;
+        let (text, parts) =
+            (replace(&mut assembly.text, text), replace(&mut assembly.parts, parts));
+        assembly.loader.add_own(text, parts)
+    }
+
+    fn add_jinja(&mut self, assembly: &mut Assembly, file: File) -> Result<usize> {
+        let (known, origin) = (assembly.loader.read.len(), file.text.origin.clone());
+        let unit = assembly.loader.add_jinja(file, self.session)?;
+        let read = &assembly.loader.read[known..];
+        let bytes = read.iter().flatten().map(|source| source.text.len()).sum();
+        self.count(read.len(), bytes).map_err(|error| error.at(&origin, "this passes it"))?;
+        Ok(unit)
     }
 
     /// A whole template has the read scope of its first file, which a package's must not gain.
@@ -137,28 +196,39 @@ impl<'a> Includer<'a> {
         assembly: &Assembly,
         file: usize,
     ) -> Result<Option<Arc<Source>>> {
-        let origin = &assembly.files[file].text.origin;
+        let origin = &assembly.loader.files[file].text.origin;
         if origin.source.is_untrusted {
             return Err(inline::refusal());
         }
         let path = origin.holding(Text::from(literal_path(tag)?));
         let source = self.session.include(&path)?;
         match &source {
+            // A Jinja file loads none of promptc's templates, and has no `tree()`.
+            Some(source) if is_jinja(source) => {}
             Some(source) => {
+                ensure_jinja_by_name(&path, source)?;
                 ensure_may_nest(source, assembly.chain_to(file))?;
-                self.ensure_lists_nothing_of_ours(source, &assembly.files[0].text.origin.source)?;
+                self.ensure_lists_nothing_of_ours(
+                    source,
+                    &assembly.loader.files[0].text.origin.source,
+                )?;
             }
             None if tag.ignores_missing => {}
+            None if tag.imported.is_some() => return Err(self.session.missing_file(&path)),
             None => {
                 let help = "if it may be missing, write `ignore missing` after the path";
                 return Err(self.session.missing_file(&path).with_help(help));
             }
         }
-        self.tags_followed += 1;
-        self.bytes_included += tag.indent.as_ref().map_or(0, Range::len);
-        self.bytes_included += source.as_ref().map_or(0, |source| source.text.len());
+        let bytes = source.as_ref().map_or(0, |source| source.text.len());
+        self.count(1, bytes + tag.indent.as_ref().map_or(0, Range::len)).map(|()| source)
+    }
+
+    fn count(&mut self, files: usize, bytes: usize) -> Result<()> {
+        self.tags_followed += files;
+        self.bytes_included += bytes;
         if !self.is_exhausted() {
-            return Ok(source);
+            return Ok(());
         }
         let limit = match self.tags_followed > limits::INCLUDES {
             true => format!("{} files", grouped(limits::INCLUDES)),
@@ -174,7 +244,7 @@ impl<'a> Includer<'a> {
 impl Assembly {
     fn copy(&mut self, file: usize, range: Range<usize>) {
         let start = self.text.len();
-        self.text += &self.files[file].text[range.clone()];
+        self.text += &self.loader.files[file].text[range.clone()];
         self.parts.push(Part { start, file, range, is_tag: false });
     }
 
@@ -186,9 +256,10 @@ impl Assembly {
 
     /// The files that lead to this one, from the entry's own to itself.
     fn chain_to(&self, file: usize) -> Vec<&Source> {
-        let above = |file: &usize| Some(self.files[*file].included_at.as_ref()?.0);
+        let above = |file: &usize| Some(self.loader.files[*file].included_at.as_ref()?.0);
         let files = std::iter::successors(Some(file), above);
-        let mut chain = Vec::from_iter(files.map(|file| &*self.files[file].text.origin.source));
+        let mut chain =
+            Vec::from_iter(files.map(|file| &*self.loader.files[file].text.origin.source));
         chain.reverse();
         chain
     }
@@ -219,6 +290,10 @@ fn literal_path(tag: &Tag) -> Result<&str> {
         Some(_) => (
             "`without context` is not supported",
             "remove it: an included file always sees the template's variables",
+        ),
+        None if tag.imported.is_some() => (
+            "`import` and `from` take one path in quotes, and no expression",
+            "to choose among files, put an import for each in {% if %} … {% else %}",
         ),
         None => (
             "`include` takes one path in quotes, and no expression",

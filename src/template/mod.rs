@@ -8,6 +8,8 @@ mod fault;
 mod host_data;
 mod includer;
 mod input_types;
+mod links;
+mod loader;
 mod parsed;
 mod prepared;
 mod probe;
@@ -33,8 +35,8 @@ pub use probe::{
 pub use request_templates::ensure_few_words;
 pub use runtime::Runtime;
 pub use sandbox::{
-    Compared, Destination, ITEM, Item, LOOP, Piece, as_template, comparisons_in, names_in_template,
-    pieces_of, pieces_of_condition, printing_parts,
+    Compared, Destination, ITEM, Item, LOOP, Piece, comparisons_in, names_in_template, pieces_of,
+    pieces_of_condition, pieces_of_jinja, printing_parts,
 };
 pub use script::{Script, is_provided};
 pub use tool_list::read_tool_list;

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::links::Links;
 use super::sandbox::program::Program;
 use crate::diagnostic::Diagnostic;
 use crate::origin::{Located, Origin, Source};
@@ -21,6 +22,9 @@ pub struct Template {
     pub parts: Vec<Part>,
     /// What each tag led to, in order: `None` for a file that `ignore missing` passed over.
     pub included: Vec<Option<Arc<Source>>>,
+    /// With a Jinja file or an `import`, `text` is all the files in a row. That is for reading
+    /// only, and this is what runs.
+    pub links: Option<Arc<Links>>,
 }
 
 #[derive(Clone)]
@@ -43,11 +47,35 @@ pub struct Part {
 impl Template {
     /// A text that includes nothing.
     pub fn alone(text: Located<Text>) -> Self {
-        Template { text, program: None, files: Vec::new(), parts: Vec::new(), included: Vec::new() }
+        let (files, parts, included) = Default::default();
+        Template { text, program: None, files, parts, included, links: None }
+    }
+
+    /// The same with more text, each piece before the byte at its offset. They come in order.
+    pub fn with_inserted(&self, pieces: &[(usize, String)]) -> Option<Template> {
+        let (mut text, mut copied, mut added) = (String::new(), 0, vec![0]);
+        for (offset, piece) in pieces {
+            text.extend([self.text.get(copied..*offset)?, piece]);
+            added.push(text.len() - offset);
+            copied = *offset;
+        }
+        text += &self.text[copied..];
+        let moved = |at: usize| at + added[pieces.partition_point(|(offset, _)| *offset < at)];
+        let links = self.links.as_ref().map(|links| Arc::new(links.grown(&text, moved)));
+        Some(Template { links, ..Template::alone(self.text.origin.holding(text.into())) })
+    }
+
+    /// The files that it imports or extends, and the Jinja files that it includes.
+    pub fn linked_files(&self) -> impl Iterator<Item = &Arc<Source>> {
+        let starts = self.links.iter().flat_map(|links| links.starts_of_parts());
+        starts.map(|start| &self.written_at(start..start).0.origin.source)
     }
 
     /// The same with its program, so that no run has to look for that. A fault is left to the run.
     pub fn compiled(self) -> Self {
+        if self.links.is_some() {
+            return self;
+        }
         Template { program: self.program.or_else(|| Program::of_template(&self.text).ok()), ..self }
     }
 
@@ -56,13 +84,16 @@ impl Template {
         if self.parts.is_empty() {
             return self.text.value.clone();
         }
-        let copied = self.parts.iter().filter(|part| !part.is_tag).map(|part| {
+        let mut pasted = String::new();
+        for part in self.parts.iter().filter(|part| !part.is_tag) {
             let whole = &self.files[part.file].text;
             let text = &whole[part.range.clone()];
             let ends_included_file = part.file > 0 && part.range.end == whole.len();
-            text.strip_suffix('\n').filter(|_| ends_included_file).unwrap_or(text)
-        });
-        copied.collect::<String>().into()
+            let is_linked = self.links.as_ref().is_some_and(|links| links.starts_unit(part.start));
+            pasted.extend((is_linked && part.start > 0).then_some('\n'));
+            pasted += text.strip_suffix('\n').filter(|_| ends_included_file).unwrap_or(text);
+        }
+        pasted.into()
     }
 
     /// The text that a range was copied from, and the range there.

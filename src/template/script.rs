@@ -1,5 +1,6 @@
 //! The code in an entry, as it is written: its template, its `when` and its `for_each`.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::sandbox::scope::PROVIDED;
@@ -37,6 +38,9 @@ impl Script {
 
     /// The variables and functions that it names and does not set. `None` if it is malformed.
     pub fn names(&self) -> Option<Vec<String>> {
+        if let Some(links) = &self.code.links {
+            return Some(Vec::from_iter(BTreeSet::from_iter(links.names()).into_iter().cloned()));
+        }
         let read = if self.is_expression { names_in_condition } else { names_in_template };
         read(&self.code.text)
     }

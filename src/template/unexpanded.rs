@@ -24,7 +24,8 @@ pub fn unexpanded_include(text: &Located<Text>, session: &Session<'_>) -> Option
     }
     let program = Program::of_template(text).ok()?;
     let code = CodeRanges::spans_and_fences(text);
-    program.include_tags().iter().filter(|tag| !code.holds(tag.range.start)).find_map(|tag| {
+    let includes = program.include_tags().iter().filter(|tag| tag.imported.is_none());
+    includes.filter(|tag| !code.holds(tag.range.start)).find_map(|tag| {
         let path = tag.path.as_deref()?;
         session.peek(&text.origin.holding(Text::from(path)))?;
         let message = format!("{} is not included, as this entry is not a template", quoted(path));

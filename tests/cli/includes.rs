@@ -102,9 +102,9 @@ fn a_fault_points_into_the_file_that_has_it() {
         ("{{ 1 + }}", "syntax error"),
         ("{% endif %}{% if who %}", "endif"),
         ("{{ who + 1 }}", "unsupported types"),
-        ("{% import 'b.md' as b %}", "`extends` are not supported"),
-        ("{% from 'b.md' import b %}", "`extends` are not supported"),
-        ("{% extends 'b.md' %}", "`extends` are not supported"),
+        ("{% import 'b.md' as b %}", "cannot find `b.md`"),
+        ("{% from who import b %}", "one path in quotes"),
+        ("{% extends 'b.md' %}", "only in a .j2 file"),
     ] {
         project.write("a.md", format!("One\nTwo\n{text}\n"));
         project.run("render").refuses(&[cause, "a.md:3", "default.md:6", "included here"]);

@@ -1,4 +1,4 @@
-//! Finds the `{% include %}` tags of a text, and what each one names.
+//! Finds the `include`, `import` and `from` tags of a text, and what each one names.
 
 use std::ops::Range;
 
@@ -7,11 +7,15 @@ use minijinja::machinery::{Token, tokenize};
 use super::environment;
 use super::lines::Lines;
 
+const KEYWORDS: [&str; 3] = ["include", "import", "from"];
+
 pub struct Tag {
     /// From `{%` to `%}`.
     pub range: Range<usize>,
     /// `None` unless the tag names one path in quotes.
     pub path: Option<String>,
+    /// For `import` and `from`, the place of the path. That file is run apart, and not pasted.
+    pub imported: Option<Range<usize>>,
     pub ignores_missing: bool,
     pub refuses_context: bool,
     /// `None` if its line has other text. Else what goes before each line of the file.
@@ -23,8 +27,8 @@ pub struct Tag {
 /// A quick look, which spares most templates all further work. It may be wrong only in a yes.
 pub fn may_include(text: &str) -> bool {
     memchr::memchr_iter(b'%', text.as_bytes()).any(|at| {
-        text[..at].ends_with('{')
-            && text[at + 1..].trim_start_matches(['-', '+']).trim_start().starts_with("include")
+        let inside = || text[at + 1..].trim_start_matches(['-', '+']).trim_start();
+        text[..at].ends_with('{') && KEYWORDS.iter().any(|word| inside().starts_with(word))
     })
 }
 
@@ -43,13 +47,19 @@ pub fn tags_in(text: &str, lines: &Lines<'_>) -> Vec<Tag> {
     let mut tokens = tokenize(text, false, environment::syntax()).map_while(Result::ok);
     while let Some((token, opening)) = tokens.next() {
         if matches!(token, Token::BlockStart)
-            && let Some((Token::Ident("include"), keyword)) = tokens.next()
+            && let Some((Token::Ident(word), keyword)) = tokens.next()
+            && KEYWORDS.contains(&word)
         {
             let inside = tokens.by_ref().take_while(|(it, _)| !matches!(it, Token::BlockEnd));
             let (words, spans): (Vec<_>, Vec<_>) = inside.unzip();
             let last = spans.last().unwrap_or(&keyword).end_offset as usize;
             let end = text[last..].find("%}").map_or(text.len(), |at| last + at + 2);
-            tags.push(read(lines, opening.start_offset as usize..end, &words));
+            let path = spans.first().filter(|_| word != "include");
+            let imported = path.map(|it| it.start_offset as usize..it.end_offset as usize);
+            let is_after_path = |it: &Token<'_>| matches!(it, Token::Ident("as" | "import"));
+            let count = words.iter().position(|it| imported.is_some() && is_after_path(it));
+            let words = &words[..count.unwrap_or(words.len())];
+            tags.push(Tag { imported, ..read(lines, opening.start_offset as usize..end, words) });
         }
     }
     tags
@@ -68,6 +78,7 @@ fn read(lines: &Lines<'_>, range: Range<usize>, words: &[Token<'_>]) -> Tag {
     let alone = lines.alone_at(range.start);
     Tag {
         path,
+        imported: None,
         ignores_missing: has("missing"),
         refuses_context: has("without"),
         indent: alone.map(|alone| alone.indent.clone()),

@@ -1,6 +1,7 @@
 //! All that touches MiniJinja's insides: its limits, its tokens, and what a template can reach.
 
 pub mod allowance;
+mod by_text;
 mod checks;
 pub mod comparing;
 pub mod dialect;
@@ -13,6 +14,7 @@ pub mod indent;
 mod instrument;
 mod item;
 mod lines;
+pub mod linked;
 mod list;
 mod marks;
 mod nulls;
@@ -35,6 +37,5 @@ mod writers;
 
 pub use allowance::Destination;
 pub use item::{ITEM, Item, LOOP};
-pub use pieces::{Piece, pieces_of, pieces_of_condition, printing_parts};
-pub use program::as_template;
+pub use pieces::{Piece, pieces_of, pieces_of_condition, pieces_of_jinja, printing_parts};
 pub use reads::{Compared, comparisons_in, names_in_template};

@@ -19,9 +19,17 @@ pub enum Piece {
 }
 
 pub fn pieces_of(template: &str) -> Vec<Piece> {
+    pieces_in(template, &marks::masked(template), &Lines::of(template))
+}
+
+/// In a Jinja file, the spaces around a tag are text like any other.
+pub fn pieces_of_jinja(template: &str) -> Vec<Piece> {
+    pieces_in(template, template, &Lines::untouched(template))
+}
+
+fn pieces_in(template: &str, masked: &str, lines: &Lines<'_>) -> Vec<Piece> {
     let mut pieces = Vec::new();
-    let (masked, lines) = (marks::masked(template), Lines::of(template));
-    for token in tokenize(&masked, false, environment::syntax()) {
+    for token in tokenize(masked, false, environment::syntax()) {
         let Ok((token, span)) = token else { return vec![Piece::Text(template.to_owned())] };
         let (start, end) = (span.start_offset as usize, span.end_offset as usize);
         let token = match token {

@@ -3,23 +3,21 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::{Arc, LazyLock, PoisonError, RwLock};
+use std::sync::{Arc, LazyLock};
 
-use foldhash::HashMap;
 use minijinja::machinery::{self, CodeGenerator, Instructions};
 use minijinja::{AutoEscape, Environment, Error, Value};
 
-use super::dialect::{JINJA, names_jinja};
+use super::by_text::ByText;
 use super::include_tags::{Tag, tags_in};
 use super::lines::Lines;
 use super::plain::{Plain, Reader};
-use super::{folding, instrument, marks, outline, python, unknown};
-use crate::limits;
+use super::{folding, instrument, marks, outline, unknown};
 use crate::text::Text;
 
 pub const CONDITION_OPENING: &str = "{% if (";
 /// About what MiniJinja sets aside for any template or block, and what it adds for a token.
-const BYTES_PER_BLOCK: usize = 16 * 1024;
+pub const BYTES_PER_BLOCK: usize = 16 * 1024;
 const BYTES_PER_TOKEN: usize = 256;
 
 /// A condition runs as a template, which gives it the same strictness and the same fuel.
@@ -63,15 +61,6 @@ impl Program {
         TEMPLATES.get_or_compile(template, || Program::compile(template))
     }
 
-    pub fn of_jinja(template: &str) -> Result<Arc<Program>, Error> {
-        static FILES: LazyLock<ProgramCache> = LazyLock::new(ProgramCache::default);
-        FILES.get_or_compile(template, || Program::compile_with(template, JINJA, false, false))
-    }
-
-    fn name(&self) -> &str {
-        self.borrow_dependent().main.name()
-    }
-
     pub fn of_condition(condition: &str) -> Result<Arc<Program>, Error> {
         static CONDITIONS: LazyLock<ProgramCache> = LazyLock::new(ProgramCache::default);
         CONDITIONS.get_or_compile(condition, || {
@@ -85,7 +74,7 @@ impl Program {
     /// The same, but noting each expression that comes out undefined.
     pub fn traced(&self) -> Result<Program, Error> {
         let has_spelling = self.borrow_dependent().has_spelling;
-        Program::compile_with(&self.borrow_owner().written, self.name(), true, has_spelling)
+        Program::compile_with(&self.borrow_owner().written, true, has_spelling)
     }
 
     /// The filters, tests and functions that do not exist, in any branch.
@@ -98,8 +87,7 @@ impl Program {
     pub fn for_spelled_numbers(&self) -> Result<Arc<Program>, Error> {
         static PROGRAMS: LazyLock<ProgramCache> = LazyLock::new(ProgramCache::default);
         let template = &self.borrow_owner().written;
-        let compile = || Program::compile_with(template, self.name(), false, true);
-        PROGRAMS.get_or_compile(&format!("{}{template}", self.name()), compile)
+        PROGRAMS.get_or_compile(template, || Program::compile_with(template, false, true))
     }
 
     pub fn plain(&self) -> Option<&Plain<'_>> {
@@ -129,41 +117,21 @@ impl Program {
     }
 
     fn compile(template: &str) -> Result<Program, Error> {
-        Program::compile_with(template, folding::TEMPLATE_NAME, false, false)
+        Program::compile_with(template, false, false)
     }
 
-    fn compile_with(
-        template: &str,
-        name: &str,
-        is_traced: bool,
-        has_spelling: bool,
-    ) -> Result<Program, Error> {
-        let is_jinja = names_jinja(name);
-        let masked = if is_jinja { template.into() } else { marks::masked(template) };
+    fn compile_with(template: &str, is_traced: bool, has_spelling: bool) -> Result<Program, Error> {
+        let masked = marks::masked(template);
         let outline = outline::outline(&masked, false)?;
         let masked = if let Cow::Owned(masked) = masked { Some(masked) } else { None };
         outline::with_stack(outline.is_deep, || {
             Program::try_new(Texts { written: template.to_owned(), masked }, |texts| {
                 let template = texts.masked.as_ref().unwrap_or(&texts.written);
-                let (tree, constant_bytes) = match is_jinja {
-                    true => (
-                        python::Source(template).statement(&machinery::parse(
-                            template,
-                            JINJA,
-                            super::environment::syntax(),
-                        )?)?,
-                        0,
-                    ),
-                    false => folding::parse(template)?,
-                };
-                let mut generator = CodeGenerator::new(
-                    if is_jinja { JINJA } else { folding::TEMPLATE_NAME },
-                    template,
-                );
+                let (tree, constant_bytes) = folding::parse(template)?;
+                let mut generator = CodeGenerator::new(folding::TEMPLATE_NAME, template);
                 generator.compile_stmt(&tree);
                 let (main, mut blocks) = generator.finish();
-                let lines =
-                    if is_jinja { Lines::untouched(template) } else { Lines::of(&texts.written) };
+                let lines = Lines::of(&texts.written);
                 let main = instrument::with_checks(&main, &lines, is_traced, has_spelling)?;
                 // A copy of an empty block would lose its `required`.
                 for block in blocks.values_mut().filter(|block| block.get(0).is_some()) {
@@ -179,8 +147,7 @@ impl Program {
                     main: main.code,
                     blocks,
                     plain: Reader::new(template, &lines, &|it| lines.kept_of(template, it.raw))
-                        .read(&tree)
-                        .filter(|_| !is_jinja),
+                        .read(&tree),
                     may_recurse,
                     has_spelling,
                     include_tags,
@@ -192,36 +159,19 @@ impl Program {
 }
 
 #[derive(Default)]
-struct ProgramCache(RwLock<Kept>);
-
-#[derive(Default)]
-struct Kept {
-    by_text: HashMap<String, Arc<Program>>,
-    bytes: usize,
-}
+struct ProgramCache(ByText<Program>);
 
 impl ProgramCache {
-    /// Texts can come from requests without end, so a full cache starts again.
     fn get_or_compile(
         &self,
         text: &str,
         compile: impl FnOnce() -> Result<Program, Error>,
     ) -> Result<Arc<Program>, Error> {
-        if let Some(known) = self.0.read().unwrap_or_else(PoisonError::into_inner).by_text.get(text)
-        {
-            return Ok(Arc::clone(known));
-        }
-        let program = Arc::new(compile()?);
-        let bytes = program.borrow_dependent().bytes;
-        if bytes <= limits::TEMPLATE_CACHE_BYTES {
-            let mut kept = self.0.write().unwrap_or_else(PoisonError::into_inner);
-            if kept.bytes + bytes > limits::TEMPLATE_CACHE_BYTES {
-                *kept = Kept::default();
-            }
-            kept.bytes += bytes;
-            kept.by_text.insert(text.to_owned(), Arc::clone(&program));
-        }
-        Ok(program)
+        self.0.get_or_make(text, || {
+            let program = compile()?;
+            let bytes = program.borrow_dependent().bytes;
+            Ok((program, bytes))
+        })
     }
 }
 

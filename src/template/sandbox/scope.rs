@@ -20,6 +20,8 @@ use crate::template::clock::Clock;
 pub const PROVIDED: [&str; 6] = ["now", "os", "cwd", "workspace", "key", "tools"];
 
 pub const OF_MACHINE: [&str; 3] = ["os", "cwd", "workspace"];
+/// The functions that promptc has, and Jinja2 has not.
+pub const FUNCTIONS: [&str; 4] = ["debug", "has_tool", "tools_xml", "tree"];
 
 /// The name by which functions reach the scope. No template can spell it.
 const ITSELF: &str = "<scope>";
@@ -61,6 +63,8 @@ pub struct Evaluation {
     pub tool_list: Option<Value>,
     /// In a traced run, the latest statement to read something undefined, and the first such read.
     pub last_undefined: Option<(u32, String)>,
+    /// In a traced run of a linked template, the variables that it copies, even if undefined.
+    pub copied: HashSet<String>,
 }
 
 impl Scope {
@@ -86,6 +90,12 @@ impl Scope {
     fn tools(&self) -> Value {
         let Evaluation { tools, tool_list, .. } = &mut *self.state();
         tool_list.get_or_insert_with(|| Value::from(tools.clone())).clone()
+    }
+
+    /// A variable, unless it is one that promptc provides.
+    pub fn given(self: &Arc<Self>, name: &str) -> Option<Value> {
+        let is_given = !PROVIDED.contains(&name) || self.values.get(name).is_some();
+        is_given.then(|| self.get_value_by_str(name))?
     }
 
     /// The scope of the template that is running.

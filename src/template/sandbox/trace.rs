@@ -21,8 +21,11 @@ fn note(
     statement: u32,
 ) -> Result<bool, Error> {
     // A variable that was set to something undefined is not the cause.
-    if value.is_undefined() && state.lookup(expression).is_none() {
+    if value.is_undefined() {
         let scope = Scope::of(state)?;
+        if state.lookup(expression).is_some() && !scope.state().copied.contains(expression) {
+            return Ok(true);
+        }
         let last = &mut scope.state().last_undefined;
         if last.as_ref().is_none_or(|(earlier, _)| *earlier != statement) {
             *last = Some((statement, expression.to_owned()));
@@ -38,7 +41,7 @@ pub fn ends_statement(instruction: &Instruction<'_>) -> bool {
 
 /// The expression that the instruction at `index` reads, unless it may well be undefined.
 pub fn watched(code: &Instructions<'_>, index: u32) -> Option<String> {
-    let expression = spell(code, index, LONGEST_PATH)?;
+    let expression = spell(code, index, LONGEST_PATH).filter(|it| !it.starts_with('<'))?;
     let mut following = (index + 1..).map_while(|index| code.get(index));
     match following.find(|next| !matches!(next, Instruction::LoadConst(_))) {
         Some(Instruction::ApplyFilter("default" | "d", ..))

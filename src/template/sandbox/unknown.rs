@@ -9,6 +9,7 @@ use minijinja::machinery::Instructions;
 use minijinja::{Error, ErrorKind, tests};
 
 use super::environment;
+use super::python::NO_SUCH;
 use crate::limits;
 
 /// Each with the words of the error that a run would give, and its place in the text.
@@ -38,6 +39,15 @@ pub fn names_in(all: &[&Instructions<'_>]) -> Vec<(Error, Range<usize>)> {
             }
         };
         let error = match *instruction {
+            // In a Jinja file. Its arguments are the name, and whether that is a test's.
+            ApplyFilter(NO_SUCH, ..) => {
+                let is_test = matches!(code.get(at - 1), Some(LoadConst(it)) if it.is_true());
+                let (kind, what) = match is_test {
+                    true => (ErrorKind::UnknownTest, "test"),
+                    false => (ErrorKind::UnknownFilter, "filter"),
+                };
+                Some(Error::new(kind, format!("{what} {} is unknown", literal(0, 2)?)))
+            }
             ApplyFilter("map", Some(count), _) => filter(literal(1, count)?),
             ApplyFilter("select" | "reject", Some(count), _) => test(literal(1, count)?),
             ApplyFilter("selectattr" | "rejectattr", Some(count), _) => test(literal(2, count)?),

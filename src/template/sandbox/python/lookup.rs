@@ -197,6 +197,8 @@ pub fn looped(state: &mut State, value: &Value) -> Result {
             }))
         }
         _ if let Py::Omitted = kind(value) => Ok(list(Vec::new())),
+        // MiniJinja would not know the `loop.length` of a text.
+        _ if value.as_str().is_some() => items(state, value).map(list),
         _ if is_iterable(value) => Ok(value.clone()),
         _ => Err(unfit("cannot loop over", value)),
     }

@@ -21,7 +21,6 @@ mod operators;
 mod order;
 mod percent;
 mod printing;
-mod statements;
 mod steps;
 mod text_filters;
 mod text_methods;
@@ -30,5 +29,5 @@ mod web;
 mod wrapping;
 
 pub use lookup::is_attribute_of_dict;
-pub use steps::{Translator, add_to, print};
+pub use steps::{NO_SUCH, Translator, add_to, print};
 pub use tree::Source;

@@ -20,7 +20,7 @@ const SLICE: &str = "<slice>";
 const UNPACKED: &str = "<unpacked>";
 const LINK: &str = "<link>";
 const COMPARABLE: &str = "<comparable>";
-const NO_SUCH: &str = "<no-such>";
+pub const NO_SUCH: &str = "<no-such>";
 
 type Operator = fn(&mut State, &Value, &Value) -> Result;
 

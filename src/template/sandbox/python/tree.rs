@@ -24,8 +24,6 @@ macro_rules! node {
     };
 }
 
-pub(super) use node;
-
 /// The text that the tree was parsed from.
 #[derive(Clone, Copy)]
 pub struct Source<'a>(pub &'a str);
