@@ -47,6 +47,7 @@ pub mod ops;
 mod origin;
 mod output;
 mod parallel;
+mod partials;
 mod plan;
 mod preload;
 mod request;

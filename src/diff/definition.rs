@@ -1,5 +1,6 @@
 //! A subject as its files state it, with nothing evaluated: all that any of its prompts can come from.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -15,7 +16,8 @@ use crate::load::{Session, Stage};
 use crate::merge::{Merged, SeparatorRule};
 use crate::origin::{Located, Source};
 use crate::request::Request;
-use crate::template::{Includer, Piece, pieces_of, pieces_of_condition};
+use crate::syntax::Format;
+use crate::template::{Includer, Piece, pieces_of, pieces_of_condition, pieces_of_jinja};
 use crate::text::Text;
 use crate::workspace::Workspace;
 
@@ -142,7 +144,14 @@ pub(super) fn written(entry: &Entry, session: &Session<'_>) -> Text {
 
 /// Text that is no template is one piece.
 pub(super) fn pieces(block: &Block) -> Vec<Piece> {
+    let file = match &block.entry.fields.body {
+        Some(Body::File(path)) => path.as_str(),
+        _ => &block.entry.origin.source.name,
+    };
     match block.entry.is_template() {
+        true if Format::of(Path::new(file)) == Some(Format::Jinja) => {
+            pieces_of_jinja(&block.content)
+        }
         true => pieces_of(&block.content),
         false => vec![Piece::Text(block.content.to_string())],
     }

@@ -9,6 +9,7 @@ use super::{Presence, PromptPair};
 use crate::compose::Prompt;
 use crate::diagnostic::{Diagnostics, Result};
 use crate::load::{Overlay, Stage};
+use crate::partials::whole_personas;
 use crate::request::Request;
 use crate::template::Mode;
 use crate::workspace::Workspace;
@@ -37,7 +38,7 @@ impl WorkspacePair {
     /// What a review of the whole workspace compares: the base, and each persona of either time.
     pub fn base_and_personas(&self) -> Result<Vec<(String, Option<Overlay>)>> {
         let names: BTreeSet<String> =
-            self.then.personas()?.into_iter().chain(self.now.personas()?).collect();
+            whole_personas(&self.then)?.into_iter().chain(whole_personas(&self.now)?).collect();
         let personas = names.into_iter().map(|name| (name.clone(), Some(Overlay::Name(name))));
         Ok(std::iter::once(("base".to_owned(), None)).chain(personas).collect())
     }

@@ -11,6 +11,7 @@ use crate::config::{Entry, Layer, Settings};
 use crate::diagnostic::{Diagnostics, Result};
 use crate::load::{Listing, Overlay, Stage, Step};
 use crate::origin::{Located, Origin};
+use crate::partials::whole_personas;
 use crate::request::Request;
 use crate::text::Text;
 use crate::workspace::Workspace;
@@ -87,7 +88,7 @@ impl<'a> Stacks<'a> {
         let base = Stack::new(None, request, workspace);
         let named: Option<Vec<_>> = named.map(|all| all.iter().cloned().map(over_base).collect());
         // Those that are named are still compared with the rest, as far as the rest can be listed.
-        let personas = match workspace.personas() {
+        let personas = match whole_personas(workspace) {
             Err(_) if named.is_some() => Vec::new(),
             names => names?.into_iter().map(Overlay::Name).map(over_base).collect(),
         };

@@ -3,6 +3,7 @@
 use super::check_report::CheckReport;
 use super::features::HAS_REVIEWS;
 use crate::build::{allows_for_all, can_be_allowed, plan};
+use crate::config::is_jinja;
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::lints::{LINTS, LintCheck, Scripts, Stack, Stacks};
@@ -146,7 +147,8 @@ fn check_stack(
     for (mode, variant) in modes.iter().flat_map(|mode| all.iter().map(|one| (*mode, one))) {
         report.prompts += 1;
         let compiled = workspace.compile(&variant.applied_to(stack.request.clone(), mode));
-        let mut found: Diagnostics = compiled.diagnostics().cloned().collect();
+        let mut found: Diagnostics =
+            compiled.diagnostics().map(|found| excusing_jinja(found.clone(), stack)).collect();
         if let Ok(prompt) = compiled.into_result() {
             for lint in LINTS {
                 if let LintCheck::Prompt(check) = lint.check {
@@ -160,6 +162,16 @@ fn check_stack(
         }
         report.add(persona, &variant.shown, &found);
     }
+}
+
+/// Jinja files that come from an application declare nothing, and get each value from their caller.
+fn excusing_jinja(found: Diagnostic, stack: &Stack) -> Diagnostic {
+    let is_in_jinja = found.places.first().is_some_and(|place| is_jinja(&place.origin.source));
+    let has_values = !stack.settings.inputs.is_empty() || !stack.request.runtime.vars.is_empty();
+    if found.code != Code::UndefinedVariable || !is_in_jinja || has_values {
+        return found;
+    }
+    found.into_warning().with_help("`check` can run the rest once [inputs] gives each an `example`")
 }
 
 /// What `build` would warn of or refuse, whatever the state of the files that it wrote before.
