@@ -128,3 +128,23 @@ fn a_path_that_is_not_plain_is_refused() {
     let error = Workspace::from_files([("prompts/personas/default.md", "A.")]).unwrap_err();
     assert!(error.message().contains("not a workspace"));
 }
+
+#[test]
+fn it_holds_each_jinja_file_that_a_computed_include_can_choose() {
+    let project = bundling(&[
+        (
+            "personas/agent.toml",
+            "assistant.system_prompts = [{ template = true, file = '../j/main.j2' }]",
+        ),
+        ("j/main.j2", "{% include 'modes/' ~ mode ~ '.j2' %}"),
+        ("j/modes/plan.j2", "{% include 'sign.txt' %}"),
+        ("j/modes/act.j2", "Act."),
+        ("j/sign.txt", "Plan."),
+        ("j/notes.md", "secret"),
+    ]);
+    let files = built(&project);
+    assert!(!files.contains_key("j/notes.md"));
+    for (mode, text) in [("plan", "Base.\n\nPlan."), ("act", "Base.\n\nAct.")] {
+        assert_eq!(rendered(&files, Request::new().cfg("agent").var("mode", mode)).unwrap(), text);
+    }
+}
