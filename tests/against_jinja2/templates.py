@@ -4,7 +4,7 @@ import re
 
 from expressions import filled
 
-# `@` stands for more of the template.
+# `@` stands for more of the template. A list stops growing, or a loop over it might never end.
 STATEMENTS = r"""
 {{ <any> }} ¦ {{ x }} ¦ {{ y }} ¦ {{ x }}{{ y }} ¦ {{ own }} ¦ {{ table }} ¦ {{ ns.n }} ¦ {# a note #}
 {% if <any> %}@{% endif %} ¦ {% if <bool> %}@{% elif <bool> %}@{% else %}@{% endif %}
@@ -21,11 +21,11 @@ STATEMENTS = r"""
 {% raw %} {{ kept }} {% endraw %} ¦ {{ show(<any>) }} ¦ {{ show(<any>, b=<any>)|trim }}
 {% macro inner(x, z=<any>) %}@{{ z }}{% endmacro %}{{ inner(<any>) }}
 {% call(y) around(<any>) %}@{% endcall %} ¦ {{ comma() }} ¦ {{ turn.next() }}{{ turn.current }}
-{% set _ = own.append(<any>) %} ¦ {% set _ = own.extend(<list>) %} ¦ {{ own.insert(<small>, <any>) }}
+{% set _ = own.append(<any>) if own|length < 9 %} ¦ {% set _ = own.extend(<list>) if own|length < 9 %} ¦ {{ own.insert(<small>, <any>) if own|length < 9 }}
 {{ own.pop() if own }} ¦ {% set _ = own.reverse() %} ¦ {% set x = own %} ¦ {{ table.pop('a', none) }}
 {% set _ = table.update(<dict>) %} ¦ {% set _ = table.setdefault(<text>, []).append(<any>) %}
 {% set x = <ints>|select %}{{ x|first }}{{ x|list }}{{ x|list }}
-{{ list1.append(<any>) }}{{ list1 }} ¦ {{ dict1.update(<dict>) }}{{ dict1 }} ¦ {{ ints1.sort() }}{{ ints1 }}
+{{ list1.append(<any>) if list1|length < 9 }}{{ list1 }} ¦ {{ dict1.update(<dict>) }}{{ dict1 }} ¦ {{ ints1.sort() }}{{ ints1 }}
 {% for x in rows1 %}{{ x.pop('note', 0) }}{{ x.tags.append(y) }}{% endfor %}{{ rows1 }}
 {% macro loose() %}{{ varargs }}{{ kwargs.pop('a', 0) }}{{ kwargs }}{% endmacro %}{{ loose(<any>, a=1, b=<any>) }}"""
 STATEMENTS = re.split(" ¦ |\n", STATEMENTS.strip())
@@ -72,6 +72,8 @@ def written(draw, form, among, depth):
         return "".join(written(draw, form, among, depth - 1) for form in chosen)
 
     form = re.sub(r" ([}%#])\}", closing, re.sub(r"(\{[{%#]) ", opening, form))
+    # Jinja2 has no `+` in this one place, where promptc lets it pass.
+    form = form.replace(" raw +%}", " raw %}")
     first, *others = (filled(draw, part, 0, ("x", "y")) for part in form.split("@"))
     return first + "".join(statements() + part for part in others)
 
