@@ -43,6 +43,7 @@ fn operators_are_pythons() {
     gives(&[
         ("(-7 // 2, -7 % 2, 6 / 3, 2 ** -1, 2 ** 70)", "(-4, 1, 2.0, 0.5, 1180591620717411303424)"),
         ("('9' < '10', '1' == 1, 1 == 1.0, 1 < n < 7)", "(False, False, True, False)"),
+        ("{% for c in s[:3] %}{{ loop.revindex }}{% endfor %}", "321"),
         ("'1' + '2' * 2", "122"),
         ("'y' if 'false' else 'n'", "y"),
         ("(s[::-3], xs[-1], xs[1:] + [0])", "('DO,l', 2, [1, 2, 0])"),
@@ -124,6 +125,22 @@ fn a_template_changes_its_own_lists_and_dicts() {
 }
 
 #[test]
+fn a_change_to_a_variable_lasts_until_the_end_of_its_entry() {
+    let project = Project::with(&[
+        ("a.j2", "{% set all = d.xs %}{{ all.pop() }} {% include 'part.j2' %} {{ d }}"),
+        ("part.j2", "{{ d.update(n=d.xs|length) or '' }}{{ d.xs.append(0) }}"),
+        ("b.j2", "{{ d }}"),
+    ]);
+    project
+        .run(r#"render -c a.j2 -c b.j2 --var 'd:={"xs": [1, 2]}'"#)
+        .renders(&["2 None {'xs': [1, 0], 'n': 1}", "{'xs': [1, 2]}"]);
+    gives(&[(
+        "{% macro m() %}{{ kwargs.pop('a') }}{{ kwargs }}{% endmacro %}{{ m(a=1, b=2) }}",
+        "1{'b': 2}",
+    )]);
+}
+
+#[test]
 fn what_jinja2_refuses_is_refused() {
     for (code, cause) in [
         ("'a' + 1", "`+` cannot take text and an integer"),
@@ -148,6 +165,8 @@ fn what_is_not_supported_is_named() {
         ("lipsum()", "`lipsum`"),
         ("s.encode()", "the method `encode`"),
         ("s.__class__", "the attribute `__class__`"),
+        ("s['upper']()", "`upper` apart from its value"),
+        ("n is odd - 1", "`-` straight after `is odd`"),
         ("2 ** 200", "more than 128 bits"),
         ("{% set a = [1] %}{% for x in a %}{{ a.pop() }}{% endfor %}", "still reading"),
     ] {

@@ -9,7 +9,7 @@ use minijinja::{Error, ErrorKind, State, Value};
 
 use super::run::deeper;
 use crate::diagnostic::wording::quoted;
-use crate::template::sandbox::{refusal, size};
+use crate::template::sandbox::{python, refusal, size};
 
 #[derive(Debug, Default)]
 pub struct Signature {
@@ -56,7 +56,7 @@ impl Macro {
                     .shift_remove(&Value::from("caller"))
                     .filter(|it| !it.is_none())
                     .unwrap_or_default(),
-                "kwargs" => Value::from_pairs(named.drain(..)),
+                "kwargs" => python::dict(named.drain(..).collect()),
                 _ => Tuple::from(std::mem::take(&mut spare).to_vec()).into(),
             };
             size::measure(state, &value)?;

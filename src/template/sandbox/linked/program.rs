@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
 use minijinja::machinery::{self, Instruction, Instructions, Span};
-use minijinja::{AutoEscape, Environment, Error, ErrorKind, Value};
+use minijinja::{AutoEscape, Environment, Error, Value};
 
 use super::generator::{Generator, Routine};
 use super::routes::Routes;
@@ -16,7 +16,9 @@ use crate::template::sandbox::by_text::ByText;
 use crate::template::sandbox::lines::Lines;
 use crate::template::sandbox::program::{BYTES_PER_BLOCK, Rendered};
 use crate::template::sandbox::scope::Scope;
-use crate::template::sandbox::{environment, folding, instrument, outline, refusal, unknown};
+use crate::template::sandbox::{
+    environment, folding, instrument, outline, python, refusal, unknown,
+};
 
 /// What the instructions depend on, besides the text.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -24,6 +26,13 @@ pub struct Variant {
     pub spacing: Spacing,
     pub has_spelling: bool,
     pub is_traced: bool,
+}
+
+/// Few runs go deep or change a variable. One that does starts again, with what it lacked.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Needs {
+    large_stack: bool,
+    copies: bool,
 }
 
 type Bytecode<'a> = BTreeMap<&'a str, Instructions<'a>>;
@@ -106,7 +115,6 @@ impl LinkedProgram {
         unknown::names_in(&Vec::from_iter(own))
     }
 
-    /// Few runs go deep. One that does starts again, on a stack that is large enough.
     pub fn run(
         &self,
         routes: &Arc<Routes>,
@@ -114,7 +122,7 @@ impl LinkedProgram {
         environment: &Environment<'_>,
         scope: &Arc<Scope>,
     ) -> Result<Rendered, Error> {
-        let attempt = |has_large_stack| {
+        let attempt = |needs: &mut Needs| {
             let (nothing, mut unused) = (Instructions::new("", ""), String::new());
             let output = &mut machinery::make_string_output(&mut unused);
             let root = Value::from_dyn_object(Arc::clone(scope));
@@ -126,22 +134,25 @@ impl LinkedProgram {
                 output,
                 AutoEscape::None,
             )?;
-            state.get_or_insert_extension(Run::new(Arc::clone(routes), has_large_stack));
-            let text =
-                run::render_file(&mut state, file, Context::new(Some(Arc::clone(scope)), file));
-            if Run::of(&mut state)?.needs_large_stack {
-                return Ok(None);
+            state.get_or_insert_extension(Run::new(Arc::clone(routes), needs.large_stack));
+            let context = Context::new(Some(Arc::clone(scope)), file);
+            if needs.copies {
+                context.copy_variables(&mut state, routes)?;
             }
+            let text = run::render_file(&mut state, file, context);
+            needs.large_stack |= Run::of(&mut state)?.needs_large_stack;
+            needs.copies |= python::copies::are_needed(&mut state);
             let fuel_left = state.fuel_levels().map_or(0, |(_, left)| left);
-            Ok(Some(Rendered { text: text?, fuel_left }))
+            Ok(Rendered { text: text?, fuel_left })
         };
-        match attempt(false)? {
-            Some(rendered) => Ok(rendered),
-            None => {
-                scope.allowance.start_run(false);
-                outline::with_stack(true, || attempt(true))?
-                    .ok_or_else(|| ErrorKind::InvalidOperation.into())
+        let mut needs = Needs::default();
+        loop {
+            let before = needs;
+            let outcome = outline::with_stack(needs.large_stack, || attempt(&mut needs));
+            if needs == before {
+                return outcome;
             }
+            scope.allowance.start_run(false);
         }
     }
 }

@@ -9,6 +9,7 @@ use minijinja::{Error, ErrorKind, State, Value};
 use super::routes::Routes;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
+use crate::template::sandbox::python::copies;
 use crate::template::sandbox::scope::Scope;
 
 /// So many files and macros inside each other fit on any caller's stack.
@@ -39,6 +40,19 @@ impl Context {
 
     pub fn own(&self) -> MutexGuard<'_, Own> {
         self.own.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Hides each variable that a file reads behind a copy that may change.
+    pub fn copy_variables(&self, state: &mut State<'_, '_>, routes: &Routes) -> Result<(), Error> {
+        let variables = &mut self.own().variables;
+        for name in routes.units.iter().flat_map(|unit| &unit.survey.names) {
+            if !variables.contains_key(name.as_str())
+                && let Some(value) = self.scope.as_ref().and_then(|scope| scope.given(name))
+            {
+                variables.insert(name.as_str().into(), (copies::of(state, &value)?, false));
+            }
+        }
+        Ok(())
     }
 
     /// A copy with more variables. It is for another file if one is given, and else for a block.

@@ -10,7 +10,7 @@ use super::arguments::{Call, UNNAMED};
 use super::kinds::*;
 use super::objects::{Contents, Flavour, Own, Pairs, dict, list, readers_of, sequence};
 use super::order::{equal, found, key, sorted};
-use super::{lookup, printing, text_methods};
+use super::{copies, lookup, printing, text_methods};
 use crate::diagnostic::wording::quoted;
 use crate::template::sandbox::{dialect, refusal, size};
 
@@ -55,7 +55,7 @@ pub fn call(state: &mut State, this: &Value, name: &str, arguments: &[Value]) ->
 
 /// The list or dict, if it may change now.
 fn changeable<'a, T: Contents + 'static>(
-    state: &State,
+    state: &mut State,
     this: &'a Value,
     call: Call,
 ) -> Result<&'a Own<T>> {
@@ -65,10 +65,11 @@ fn changeable<'a, T: Contents + 'static>(
             format!("`{method}` outside a Jinja file"),
             "keep the value in a namespace, as in `{% set ns.all = ns.all + [item] %}`",
         )),
-        None => Err(unsupported(
-            format!("`{method}` on a variable of the request"),
-            "change a copy: `{% set NAME = NAME.copy() %}`",
-        )),
+        None => {
+            copies::ask_for(state);
+            let help = "change a copy: `{% set NAME = NAME.copy() %}`";
+            Err(unsupported(format!("`{method}` on a value that is shared"), help))
+        }
         Some(own) if Arc::strong_count(&own.readers) > 1 => Err(unsupported(
             format!("`{method}` on a value that a loop or filter is still reading"),
             "let that read a copy, with `| list`",

@@ -3,6 +3,7 @@
 
 mod arguments;
 mod braces;
+pub mod copies;
 mod dumping;
 mod each_item;
 mod globals;
@@ -29,5 +30,6 @@ mod web;
 mod wrapping;
 
 pub use lookup::is_attribute_of_dict;
+pub use objects::dict;
 pub use steps::{NO_SUCH, Translator, add_to, print};
 pub use tree::Source;

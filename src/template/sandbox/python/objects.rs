@@ -5,7 +5,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use indexmap::IndexMap;
 use minijinja::value::{Enumerator, Object, ObjectRepr, Value};
-use minijinja::{Error, ErrorKind};
+use minijinja::{Error, ErrorKind, State};
+
+use super::kinds::unsupported;
 
 pub type Pairs = IndexMap<Value, Value, foldhash::fast::RandomState>;
 
@@ -225,5 +227,12 @@ pub struct Method(pub String);
 impl Object for Method {
     fn repr(self: &Arc<Self>) -> ObjectRepr {
         ObjectRepr::Plain
+    }
+
+    fn call(self: &Arc<Self>, _: &mut State<'_, '_>, _: &[Value]) -> Result<Value, Error> {
+        Err(unsupported(
+            format!("calling `{}` apart from its value", self.0),
+            "write `VALUE.METHOD()`",
+        ))
     }
 }

@@ -95,6 +95,11 @@ impl Source<'_> {
                     args: self.arguments(&it.args)?
                 }
             ),
+            Expr::Test(it) if self.is_before_minus(it) => {
+                let message = format!("`-` straight after `is {}` is not supported", it.name);
+                let help = "put the argument, or the whole test, in brackets";
+                return Err(refusal::mistake_at(Some(it.span()), message, help));
+            }
             Expr::Test(it) => node!(
                 Expr::Test,
                 it,
@@ -157,6 +162,12 @@ impl Source<'_> {
             CallArg::KwargSplat(it) => self.expression(it).map(CallArg::KwargSplat),
         };
         old.iter().map(argument).collect()
+    }
+
+    /// MiniJinja takes the rest for the test's argument, and Jinja2 subtracts it.
+    fn is_before_minus(self, test: &Spanned<ast::Test>) -> bool {
+        let rest = self.0.get(test.span().start_offset as usize + test.name.len()..);
+        !test.args.is_empty() && rest.is_some_and(|rest| rest.trim_start().starts_with('-'))
     }
 
     fn constant(self, value: &Value, span: Span) -> Result {
