@@ -182,6 +182,7 @@ fn no_method_filter_or_operator_gets_past_the_limits() {
     let huge = [
         "s * N",
         "xs * N",
+        "([1] * N == [1] * N) ** 2",
         "s.center(N)",
         "s.zfill(N)",
         "'\\t'.expandtabs(N)",

@@ -205,10 +205,25 @@ fn unfolded(operand: Expr<'_>) -> Expr<'_> {
     if operand.as_const().is_some() { through(UNFOLDED, operand) } else { operand }
 }
 
+/// Only this may be worked out without fuel, as it can repeat no text or list.
+fn is_arithmetic(expression: &Expr) -> bool {
+    match expression {
+        Expr::Const(it) => it.value.as_str().is_none(),
+        Expr::UnaryOp(it) => is_arithmetic(&it.expr),
+        Expr::BinOp(it) => {
+            !matches!(it.op, BinOpKind::Concat)
+                && is_arithmetic(&it.left)
+                && is_arithmetic(&it.right)
+        }
+        _ => false,
+    }
+}
+
 /// Jinja2 makes 4 of `(-2) ** 2`, but -4 of `(-2) ** n`, as it writes Python without the brackets.
 fn ensure_plain_power(power: &Spanned<ast::BinOp>) -> Result<()> {
     let is_negative = |base: Value| base.is_number() && base.to_string().starts_with('-');
-    if power.left.as_const().is_some_and(is_negative) && power.right.as_const().is_none() {
+    let base = is_arithmetic(&power.left).then(|| power.left.as_const()).flatten();
+    if base.is_some_and(is_negative) && !is_arithmetic(&power.right) {
         let message = "a negative constant to a computed power is not supported";
         return Err(refusal::mistake_at(
             Some(power.span()),
