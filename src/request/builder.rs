@@ -102,7 +102,7 @@ impl Request {
     ///
     /// The value is data: `{{ … }}` inside it is never expanded.
     pub fn var(mut self, name: &str, value: impl Serialize) -> Self {
-        self.variable_names += name.split('.').count();
+        self.variable_names += parts_in(name);
         let flag = VarFlag::ensure_few_names(self.variable_names)
             .and_then(|()| data(&format!("the variable {}", quoted(name)), value))
             .and_then(|value| VarFlag::new(Source::argument("the request", name).whole(), value));
@@ -112,7 +112,7 @@ impl Request {
 
     /// The same for a binding to another language, with no JSON in between.
     pub fn data(mut self, name: &str, value: Data) -> Self {
-        self.variable_names += name.split('.').count();
+        self.variable_names += parts_in(name);
         let mut source = Source::new("the request".to_owned(), None, name.into());
         source.is_untrusted = true;
         let flag = VarFlag::ensure_few_names(self.variable_names)
@@ -231,6 +231,10 @@ impl Request {
         request.selection.overlays.extend(overlays);
         request
     }
+}
+
+fn parts_in(name: &str) -> usize {
+    1 + name.bytes().filter(|byte| *byte == b'.').count()
 }
 
 fn ensure_few_values(what: &str, count: usize) -> Result<()> {

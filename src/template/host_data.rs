@@ -1,9 +1,10 @@
 //! A value of another language, read straight into the form that templates see.
 
 use indexmap::IndexMap;
-use minijinja::value::{Tuple, Value};
+use minijinja::value::{Tuple, Value, ValueKind};
 use serde::{Serialize, Serializer};
 
+use super::sandbox::record::{MOST_FIELDS, Record};
 use super::sandbox::spelling::as_decimal;
 use crate::diagnostic::wording::{grouped, quoted, shortened};
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -56,7 +57,7 @@ impl Data {
     }
 
     pub(crate) fn fields(&self) -> HostFields<'_> {
-        HostFields::of(&self.value)
+        HostFields(&self.value)
     }
 }
 
@@ -70,20 +71,18 @@ type Table = IndexMap<Value, Value>;
 
 /// The named fields of a table; none for any other value.
 #[derive(Clone, Copy)]
-pub struct HostFields<'a>(Option<&'a Table>);
+pub struct HostFields<'a>(&'a Value);
 
 impl<'a> HostFields<'a> {
-    fn of(value: &'a Value) -> Self {
-        HostFields(value.downcast_object_ref())
-    }
-
     pub fn count(self) -> usize {
-        self.0.map_or(0, Table::len)
+        self.0.len().filter(|_| self.0.kind() == ValueKind::Map).unwrap_or(0)
     }
 
     pub fn iter(self) -> impl Iterator<Item = (&'a str, HostFields<'a>)> {
-        let all = self.0.into_iter().flatten();
-        all.filter_map(|(key, value)| Some((key.as_str()?, HostFields::of(value))))
+        let few = self.0.downcast_object_ref().into_iter().flat_map(|Record(all)| all);
+        let many = self.0.downcast_object_ref::<Table>().into_iter().flatten();
+        let all = few.map(|(key, value)| (key, value)).chain(many);
+        all.filter_map(|(key, value)| Some((key.as_str()?, HostFields(value))))
     }
 }
 
@@ -121,18 +120,7 @@ impl Reader {
             }
             Shape::List(items) => self.items(&items, depth + 1)?.into(),
             Shape::Tuple(items) => Tuple::from(self.items(&items, depth + 1)?).into(),
-            Shape::Table(members) => {
-                let mut table = Table::with_capacity(members.len());
-                for (key, member) in &members {
-                    let key = self.key(key, depth + 1)?;
-                    let member =
-                        self.read(member, depth + 1).map_err(|it| it.under(key.clone()))?;
-                    if table.insert(key, member).is_some() {
-                        return Err(Fault::invalid("has two keys that are written alike"));
-                    }
-                }
-                Value::from_object(table)
-            }
+            Shape::Table(members) => self.table(&members, depth + 1)?,
             Shape::Other(other) => self.read(&other, depth + 1)?,
         })
     }
@@ -143,6 +131,27 @@ impl Reader {
             list.push(self.read(item, depth).map_err(|it| it.under(index.into()))?);
         }
         Ok(list)
+    }
+
+    fn table<T: HostValue>(&mut self, all: &[(T, T)], depth: usize) -> Result<Value, Box<Fault>> {
+        let mut members = Vec::with_capacity(all.len());
+        for (key, member) in all {
+            let key = self.key(key, depth)?;
+            let member = self.read(member, depth).map_err(|it| it.under(key.clone()))?;
+            members.push((key, member));
+        }
+        let is_new_name = |(at, (key, _)): (usize, &(Value, Value))| {
+            let name = key.as_str();
+            name.is_some() && members[..at].iter().all(|(earlier, _)| earlier.as_str() != name)
+        };
+        if members.len() <= MOST_FIELDS && members.iter().enumerate().all(is_new_name) {
+            return Ok(Value::from_object(Record(members)));
+        }
+        let table = Table::from_iter(members);
+        if table.len() < all.len() {
+            return Err(Fault::invalid("has two keys that are written alike"));
+        }
+        Ok(Value::from_object(table))
     }
 
     fn key<T: HostValue>(&mut self, key: &T, depth: usize) -> Result<Value, Box<Fault>> {

@@ -62,8 +62,8 @@ impl VarFlag {
     }
 
     pub fn giving(name: Origin, given: Given) -> Result<Self> {
-        let mut parts = name.written().split('.');
-        if parts.clone().count() > limits::NESTING || parts.any(str::is_empty) {
+        let mut parts = name.written().as_bytes().split(|byte| *byte == b'.').enumerate();
+        if parts.any(|(index, part)| index >= limits::NESTING || part.is_empty()) {
             let message = format!("{} cannot be a variable's name", quoted(name.written()));
             return Err(Diagnostic::error(Code::InvalidValue, message)
                 .at(&name, "here")
@@ -103,7 +103,8 @@ impl VarFlag {
 
     /// The variable that it sets, or sets a part of.
     pub fn variable(&self) -> &str {
-        self.name.written().split('.').next().unwrap_or_default()
+        let name = self.name.written();
+        &name[..name.bytes().position(|byte| byte == b'.').unwrap_or(name.len())]
     }
 }
 

@@ -29,8 +29,12 @@ impl Item {
 
 impl Object for Item {
     fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
+        self.get_value_by_str(key.as_str()?)
+    }
+
+    fn get_value_by_str(self: &Arc<Self>, name: &str) -> Option<Value> {
         let (index, length) = (self.index, self.list.len());
-        Some(match key.as_str()? {
+        Some(match name {
             "index" => (index + 1).into(),
             "index0" => index.into(),
             "revindex" => (length - index).into(),

@@ -24,6 +24,7 @@ mod plain;
 pub mod program;
 mod python;
 mod reads;
+pub mod record;
 pub mod refusal;
 pub mod scope;
 mod size;

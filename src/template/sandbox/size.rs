@@ -10,6 +10,7 @@ use minijinja::value::{DynObject, ObjectRepr, Tuple, Value, ValueKind};
 use minijinja::{Error, State};
 
 use super::list::{List, Size};
+use super::record::Record;
 use super::{allowance, refusal};
 use crate::limits;
 
@@ -191,5 +192,6 @@ fn identity(object: &DynObject) -> Option<Identity> {
     }
     of::<Vec<Value>>(object)
         .or_else(|| of::<IndexMap<Value, Value>>(object))
+        .or_else(|| of::<Record>(object))
         .or_else(|| of::<Tuple>(object))
 }

@@ -30,7 +30,9 @@ struct Loop {
 
 impl Plain<'_> {
     pub fn run(&self, variables: &dyn Fn(&str) -> Option<Value>, fuel: u64) -> Option<Rendered> {
-        let text = String::with_capacity(self.bytes.min(LONGEST_TEXT) + ROOM_FOR_VALUES);
+        // A value that is all of the text needs no room to spare.
+        let spare = if self.bytes == 0 { 0 } else { ROOM_FOR_VALUES };
+        let text = String::with_capacity(self.bytes.min(LONGEST_TEXT) + spare);
         let fuel = usize::try_from(fuel).ok()?.checked_mul(BYTES_PER_STEP)?;
         let mut run = Run { variables, text, fuel, loops: Vec::new() };
         run.parts(&self.body)?;
