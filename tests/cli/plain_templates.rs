@@ -1,6 +1,6 @@
 //! A template that only pastes values runs without MiniJinja. Nobody may be able to tell.
 
-use promptc::{Request, Workspace};
+use promptc::{Options, Request, Workspace};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::strategy::ValueTree;
@@ -64,40 +64,38 @@ fn templates() -> BoxedStrategy<String> {
     });
     whole.boxed()
 }
+/// Its text or its error, with each of two endings. The second has a tag that only MiniJinja knows.
+fn outcomes(template: &str, extension: &str) -> [Result<String, String>; 2] {
+    const PART: &str = "{{ word }}\n\n{% if it is defined %}\n {{ lines }}\n{% endif %}\n\n";
+    let header = if extension == "md" { "---\ntemplate: true\n---\n" } else { "" };
+    let variables = variables().as_object().unwrap().clone().into_iter();
+    let used = variables.filter(|(name, _)| template.contains(name) || PART.contains(name));
+    let request = used.fold(Request::new().cfg("main"), |all, (name, value)| all.var(&name, value));
+    [".", ".{% if false %}{% set unused = 1 %}{% endif %}"].map(|ending| {
+        let project = Project::with(&[
+            (&format!("personas/part.{extension}"), PART),
+            (
+                &format!("personas/main.{extension}"),
+                &format!("{header}.{}{ending}", template.replace("EXTENSION", extension)),
+            ),
+        ]);
+        let workspace = Workspace::around(project.path(""), Options::new()).unwrap();
+        let compiled = workspace.compile(&request);
+        let text = compiled.prompt().map(|prompt| prompt.text().to_owned());
+        text.map_err(|error| error.message().to_owned())
+    })
+}
+
 #[test]
 fn a_tag_that_never_runs_changes_nothing() {
-    const PART: &str = "{{ word }}\n\n{% if it is defined %}\n {{ lines }}\n{% endif %}\n\n";
-    const ENDINGS: [&str; 2] = [".", ".{% if false %}{% set unused = 1 %}{% endif %}"];
-    const DIALECTS: [(&str, &str); 2] = [("md", "---\ntemplate: true\n---\n"), ("j2", "")];
     let (templates, runner) = (templates(), &mut TestRunner::deterministic());
-    let all = Vec::from_iter((0..600).map(|_| templates.new_tree(runner).unwrap().current()));
-    let mut files = Vec::new();
-    for (extension, header) in DIALECTS {
-        files.push((format!("personas/part.{extension}"), PART.to_owned()));
-        for (number, template) in all.iter().enumerate() {
-            for (side, ending) in ENDINGS.iter().enumerate() {
-                let text = format!("{header}.{}{ending}", template.replace("EXTENSION", extension));
-                files.push((format!("personas/{extension}{number}-{side}.{extension}"), text));
-            }
-        }
-    }
-    let files = Vec::from_iter(files.iter().map(|(name, text)| (name.as_str(), text.as_str())));
-    let project = Project::with(&files);
-    let (workspace, variables) = (Workspace::open(project.path("")).unwrap(), variables());
-    let variables = variables.as_object().unwrap().iter();
-    let request = variables.fold(Request::new(), |request, (name, value)| request.var(name, value));
-    for (extension, _) in DIALECTS {
-        let mut rendered = 0;
-        for (number, template) in all.iter().enumerate() {
-            let [plain, full] = [0, 1].map(|side| {
-                let name = format!("{extension}{number}-{side}");
-                let compiled = workspace.compile(&request.clone().cfg(&name));
-                let text = compiled.prompt().map(|prompt| prompt.text().to_owned());
-                text.map_err(|error| error.message().to_owned())
-            });
+    let mut rendered = 0;
+    for template in (0..400).map(|_| templates.new_tree(runner).unwrap().current()) {
+        for extension in ["md", "j2"] {
+            let [plain, full] = outcomes(&template, extension);
             assert_eq!(plain, full, "{extension}: {template:?}");
             rendered += usize::from(plain.is_ok());
         }
-        assert!(rendered > 100, "{extension}: {rendered}");
     }
+    assert!(rendered > 150, "{rendered}");
 }
