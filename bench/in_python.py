@@ -1,7 +1,5 @@
 """The timing of section_python.py, for a Python that has promptc and Jinja2: in_python.py FOLDER"""
 
-import json
-import random
 import sys
 import time
 from collections.abc import Callable
@@ -10,76 +8,68 @@ from pathlib import Path
 from statistics import median
 
 import jinja2
+from python_workloads import Values, Workload, every_workload
 from run import row, table
 
 import promptc
 
-ROUNDS = 15
-WORDS = "the an order refund parcel customer within days must never ask for their number".split()
-TEMPLATE = """\
-{% for doc in docs %}
-<document id="{{ doc.id }}" title="{{ doc.title }}">
-{{ doc.text }}
-</document>
-{% endfor %}
-The customer is {{ customer }}."""
+ROUNDS = 31
+PASSES = 10
+
+Render = Callable[[Values], str]
 
 
-def prose(chance: random.Random, sentences: int) -> str:
-    return " ".join(" ".join(chance.choices(WORDS, k=12)) + "." for _ in range(sentences))
-
-
-def seconds_each(work: Callable[[], object], calls: int, threads: int = 1) -> float:
+def seconds_each(render: Render, requests: list[Values], threads: int = 1) -> float:
     def repeat(_: int) -> None:
-        for _ in range(calls):
-            work()
+        for values in requests * PASSES:
+            render(values)
 
     with ThreadPoolExecutor(threads) as pool:
         start = time.perf_counter()
         list(pool.map(repeat, range(threads)))
-        return (time.perf_counter() - start) / (calls * threads)
+        return (time.perf_counter() - start) / (len(requests) * PASSES * threads)
 
 
-def in_turns(*timings: Callable[[], float]) -> list[float]:
-    """They take turns, so a slow spell hits them all alike."""
-    rounds = [[timing() for timing in timings] for _ in range(ROUNDS)]
+def in_turns(requests: list[Values], *ways: tuple[Render, int]) -> list[float]:
+    """Each way has its number of threads. They take turns, so a slow spell hits them all alike."""
+    rounds = [
+        [seconds_each(render, requests, threads) for render, threads in ways] for _ in range(ROUNDS)
+    ]
     return [median(column) for column in zip(*rounds, strict=True)]
 
 
-def main(folder: Path) -> None:
-    chance = random.Random(1)
-    fixed = [prose(chance, 5) for _ in range(12)]
-    entries: list[object] = [{"id": f"rule{at}", "content": text} for at, text in enumerate(fixed)]
-    persona = {
-        "inputs": {"docs": {"type": "data"}, "customer": {"type": "string"}},
-        "assistant": {"system_prompts": [*entries, {"template": True, "content": TEMPLATE}]},
-    }
-    (folder / "personas").mkdir(parents=True, exist_ok=True)
-    (folder / "personas/support.json").write_text(json.dumps(persona))
-    docs = [{"id": at, "title": f"Page {at}", "text": prose(chance, 12)} for at in range(8)]
-    values = {"docs": docs, "customer": "Ada"}
+def with_promptc(workload: Workload, folder: Path, max_tokens: int | None = None) -> Render:
+    workload.write(folder)
     workspace = promptc.Workspace(folder)
-    template = jinja2.Environment(trim_blocks=True).from_string("\n\n".join([*fixed, TEMPLATE]))
+    return lambda values: workspace.render("main", vars=values, max_tokens=max_tokens).text
 
-    def render() -> str:
-        return workspace.render("support", vars=values).text
 
-    def counted() -> str:
-        # Under the size in bytes, so the tokens must be counted.
-        return workspace.render("support", vars=values, max_tokens=4000).text
+def with_jinja(workload: Workload) -> Render:
+    environment = jinja2.Environment(
+        loader=jinja2.DictLoader(workload.templates),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        auto_reload=False,
+    )
+    template = environment.get_template("main.j2")
+    return lambda values: template.render(values)
 
-    def jinja() -> str:
-        return template.render(values)
 
-    if not render() == counted() == jinja():
-        sys.exit("The outputs differ.")
+def main(folder: Path) -> None:
+    workloads = every_workload()
+    table("A warm render from Python", "Prompt", "KB", "promptc, µs", "Jinja2, µs", "× Jinja2")
+    for number, workload in enumerate(workloads):
+        render, jinja = with_promptc(workload, folder / str(number)), with_jinja(workload)
+        if any(render(values) != jinja(values) for values in workload.requests):
+            sys.exit(f"The outputs differ: {workload.name}")
+        ours, theirs = in_turns(workload.requests, (render, 1), (jinja, 1))
+        size = median(len(render(values)) for values in workload.requests) / 1000
+        times = f"{ours * 1e6:.1f}", f"{theirs * 1e6:.1f}", f"{ours / theirs:.2f}"
+        row(workload.name, f"{size:.1f}", *times)
 
-    ours, theirs = in_turns(lambda: seconds_each(render, 1000), lambda: seconds_each(jinja, 1000))
-    table(f"A warm render from Python: {len(render()) / 1000:.0f} KB", "Way", "µs", "× Jinja2")
-    row("promptc", f"{ours * 1e6:.1f}", f"{ours / theirs:.2f}")
-    row("Jinja2", f"{theirs * 1e6:.1f}", "1.00")
-
-    one, two = in_turns(lambda: seconds_each(counted, 300), lambda: seconds_each(counted, 300, 2))
+    # Under the size in bytes, so the tokens must be counted.
+    counted = with_promptc(workloads[-1], folder / "counted", max_tokens=8000)
+    one, two = in_turns(workloads[-1].requests, (counted, 1), (counted, 2))
     table("Python threads, with a budget", "Threads", "Renders a second", "× one")
     row("1", f"{1 / one:.0f}", "1.00")
     row("2", f"{1 / two:.0f}", f"{one / two:.2f}")
