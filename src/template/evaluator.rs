@@ -252,7 +252,7 @@ impl<'a> Evaluator<'a> {
 
     fn run(&mut self, program: &Program, declared_in: &Source) -> Result<String, minijinja::Error> {
         let plain = |scope: &Arc<Scope>, fuel| {
-            program.plain()?.run(&|name| scope.get_value_by_str(name), fuel)
+            program.plain()?.run(&|name| scope.get_value_by_str(name), &|_| None, fuel)
         };
         if let Some(text) = self.run_plain(declared_in, plain) {
             return Ok(text);
@@ -279,11 +279,16 @@ impl<'a> Evaluator<'a> {
             lstrip_blocks: self.settings.jinja.lstrip_blocks == Some(true),
         };
         let has_spelling = self.scope.values.has_spelling;
+        let variant = Variant { spacing, has_spelling, is_traced: false };
+        let plain = |scope: &Arc<Scope>, fuel| links.run_plain(variant, scope, fuel);
+        if let Some(text) = self.run_plain(declared_in, plain) {
+            return Ok(text);
+        }
         self.metered(declared_in, |environment, scope, is_traced| {
             if is_traced {
                 scope.state().copied = links.names().cloned().collect();
             }
-            let run = links.run(Variant { spacing, has_spelling, is_traced }, environment, scope);
+            let run = links.run(Variant { is_traced, ..variant }, environment, scope);
             if is_traced {
                 scope.state().copied.clear();
             }

@@ -40,20 +40,31 @@ impl Links {
         environment: &Environment<'_>,
         scope: &Arc<Scope>,
     ) -> Result<Rendered, Error> {
-        let run = |program: &LinkedProgram| {
-            let mut done = program.run(&self.routes, self.main, environment, scope)?;
-            // Any other entry keeps the indentation of its first line.
-            if self.routes.units[self.main].is_jinja() {
-                done.text.drain(..done.text.len() - done.text.trim_start().len());
-            }
-            Ok(done)
-        };
+        let done = self.program(variant)?.run(&self.routes, self.main, environment, scope)?;
+        Ok(self.finished(done))
+    }
+
+    /// `None` if it needs MiniJinja.
+    pub fn run_plain(&self, variant: Variant, scope: &Arc<Scope>, fuel: u64) -> Option<Rendered> {
+        let done = self.program(variant).ok()?.run_plain(&self.routes, self.main, scope, fuel)?;
+        Some(self.finished(done))
+    }
+
+    fn program(&self, variant: Variant) -> Result<Arc<LinkedProgram>, Error> {
         if let Some((_, program)) = self.program.get().filter(|(known, _)| *known == variant) {
-            return run(program);
+            return Ok(Arc::clone(program));
         }
         let program = LinkedProgram::of(&self.routes.units, variant)?;
         _ = self.program.set((variant, Arc::clone(&program)));
-        run(&program)
+        Ok(program)
+    }
+
+    fn finished(&self, mut done: Rendered) -> Rendered {
+        // Any other entry keeps the indentation of its first line.
+        if self.routes.units[self.main].is_jinja() {
+            done.text.drain(..done.text.len() - done.text.trim_start().len());
+        }
+        done
     }
 
     /// Where the unit that an error names stands in the template's text.

@@ -14,6 +14,7 @@ use super::spacing::Spacing;
 use super::unit::{Survey, Unit};
 use crate::template::sandbox::by_text::ByText;
 use crate::template::sandbox::lines::Lines;
+use crate::template::sandbox::plain::{Plain, Reader};
 use crate::template::sandbox::program::{BYTES_PER_BLOCK, Rendered};
 use crate::template::sandbox::scope::Scope;
 use crate::template::sandbox::{
@@ -35,7 +36,12 @@ struct Needs {
     copies: bool,
 }
 
-type Bytecode<'a> = BTreeMap<&'a str, Instructions<'a>>;
+#[derive(Default)]
+struct Bytecode<'a> {
+    by_key: BTreeMap<&'a str, Instructions<'a>>,
+    /// For each unit, if it is a plain Jinja file.
+    plain: Vec<Option<Plain<'a>>>,
+}
 
 self_cell::self_cell!(
     pub struct LinkedProgram {
@@ -49,7 +55,7 @@ self_cell::self_cell!(
 pub fn surveyed(unit: Unit) -> Result<Unit, Error> {
     static BY_DIALECT: LazyLock<[ByText<Survey>; 2]> = LazyLock::new(Default::default);
     let survey = BY_DIALECT[usize::from(unit.is_jinja())].get_or_make(&unit.written, || {
-        let survey = compile(&unit, Variant::default(), &mut Bytecode::new())?;
+        let survey = compile(&unit, Variant::default(), &mut Bytecode::default())?;
         Ok((survey, 2 * unit.written.len() + size_of::<Survey>()))
     })?;
     Ok(unit.with(survey))
@@ -72,18 +78,25 @@ fn compile<'a>(unit: &'a Unit, variant: Variant, all: &mut Bytecode<'a>) -> Resu
         };
         let (survey, blocks, now) = (Default::default(), Vec::new(), Routine::new(unit, false));
         let mut generator = Generator { unit, spacing, survey, span: Span::default(), now, blocks };
-        let top = generator.routine(None, &[tree])?;
+        let top = generator.routine(None, std::slice::from_ref(&tree))?;
         let lines = if unit.is_jinja() {
             Lines::untouched(&unit.readable)
         } else {
             Lines::of(&unit.written)
         };
+        let plain = Reader::new(&unit.readable, &lines, &|raw| {
+            let span = raw.span();
+            spacing.kept(&unit.readable, span.start_offset as usize..span.end_offset as usize)
+        })
+        .read(&tree);
+        all.plain.push(plain.filter(|_| unit.is_jinja()));
         let blocks = generator
             .blocks
             .iter()
             .map(|(name, code)| (unit.key_of_block(name).unwrap_or(name), code));
         for (key, code) in blocks.chain([(unit.name.as_str(), &top)]) {
-            all.insert(key, instrument::with_checks(code, &lines, is_traced, has_spelling)?.code);
+            all.by_key
+                .insert(key, instrument::with_checks(code, &lines, is_traced, has_spelling)?.code);
         }
         Ok(generator.survey)
     })
@@ -98,11 +111,11 @@ impl LinkedProgram {
         }
         PROGRAMS.get_or_make(&key, || {
             let program = LinkedProgram::try_new(Arc::clone(units), |units| {
-                let mut all = Bytecode::new();
+                let mut all = Bytecode::default();
                 units.iter().try_for_each(|unit| compile(unit, variant, &mut all).map(drop))?;
                 Ok::<_, Error>(all)
             })?;
-            let all = program.borrow_dependent();
+            let all = &program.borrow_dependent().by_key;
             let steps = all.values().flat_map(|code| (0..).map_while(|at| code.get(at))).count();
             let bytes = all.len() * BYTES_PER_BLOCK + 4 * steps * size_of::<Instruction<'_>>();
             Ok((program, 3 * key.len() + bytes))
@@ -111,8 +124,22 @@ impl LinkedProgram {
 
     /// The filters and tests that one file names, and that do not exist.
     pub fn unknown_names(&self, unit: &Unit) -> Vec<(Error, Range<usize>)> {
-        let own = self.borrow_dependent().values().filter(|code| code.name() == unit.name);
+        let own = self.borrow_dependent().by_key.values().filter(|code| code.name() == unit.name);
         unknown::names_in(&Vec::from_iter(own))
+    }
+
+    /// `None` if the file, or one that it includes, needs MiniJinja.
+    pub fn run_plain(
+        &self,
+        routes: &Routes,
+        file: usize,
+        scope: &Arc<Scope>,
+        fuel: u64,
+    ) -> Option<Rendered> {
+        let plain = |file: usize| self.borrow_dependent().plain.get(file)?.as_ref();
+        let folder = routes.folders.get(routes.units.get(file)?.folder?)?;
+        let included = |name: &str| plain(folder.find(name, false).ok()??);
+        plain(file)?.run(&|name| scope.given(name), &included, fuel)
     }
 
     pub fn run(
@@ -130,7 +157,7 @@ impl LinkedProgram {
                 environment,
                 &nothing,
                 root,
-                self.borrow_dependent(),
+                &self.borrow_dependent().by_key,
                 output,
                 AutoEscape::None,
             )?;

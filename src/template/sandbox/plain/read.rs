@@ -72,6 +72,12 @@ impl<'a, 'b> Reader<'a, 'b> {
                 self.items.pop();
                 Part::For(list, body)
             }
+            // In a loop the file would see the item, and words after the name can hide variables.
+            Stmt::Include(it) if self.items.is_empty() => {
+                let rest = self.source.get(it.name.span().end_offset as usize..)?.trim_start();
+                let is_bare = rest.trim_start_matches(['-', '+']).starts_with("%}");
+                Part::File(self.constant(&it.name).filter(|_| is_bare)?)
+            }
             Stmt::FilterBlock(it) => match (&it.filter, &*it.body) {
                 (Expr::Filter(filter), [Stmt::WithBlock(file)])
                     if filter.name == indent::INCLUDED

@@ -15,8 +15,16 @@ const ROOM_FOR_VALUES: usize = 64;
 /// Fuel is counted in bytes here, at MiniJinja's rate.
 const BYTES_PER_STEP: usize = 64;
 
+/// Files inside each other, each of which takes some of the caller's stack.
+const DEEPEST_FILE: usize = 4;
+
+type Variables<'r> = &'r dyn Fn(&str) -> Option<Value>;
+type Files<'r> = &'r dyn Fn(&str) -> Option<&'r Plain<'r>>;
+
 struct Run<'r> {
-    variables: &'r dyn Fn(&str) -> Option<Value>,
+    variables: Variables<'r>,
+    files: Files<'r>,
+    depth: usize,
     text: String,
     fuel: usize,
     loops: Vec<Loop>,
@@ -29,12 +37,17 @@ struct Loop {
 }
 
 impl Plain<'_> {
-    pub fn run(&self, variables: &dyn Fn(&str) -> Option<Value>, fuel: u64) -> Option<Rendered> {
+    pub fn run<'r>(
+        &self,
+        variables: Variables<'r>,
+        files: Files<'r>,
+        fuel: u64,
+    ) -> Option<Rendered> {
         // A value that is all of the text needs no room to spare.
         let spare = if self.bytes == 0 { 0 } else { ROOM_FOR_VALUES };
         let text = String::with_capacity(self.bytes.min(LONGEST_TEXT) + spare);
         let fuel = usize::try_from(fuel).ok()?.checked_mul(BYTES_PER_STEP)?;
-        let mut run = Run { variables, text, fuel, loops: Vec::new() };
+        let mut run = Run { variables, files, depth: 0, text, fuel, loops: Vec::new() };
         run.parts(&self.body)?;
         Some(Rendered { text: run.text, fuel_left: (run.fuel / BYTES_PER_STEP) as u64 })
     }
@@ -76,6 +89,14 @@ impl Run<'_> {
                         self.parts(body)?;
                         self.loops.pop();
                     }
+                }
+                Part::File(name) => {
+                    let name = name.as_str().filter(|_| self.depth < DEEPEST_FILE)?;
+                    self.step(name.len() * BYTES_PER_STEP / 8)?;
+                    let file = (self.files)(name)?;
+                    self.depth += 1;
+                    self.parts(&file.body)?;
+                    self.depth -= 1;
                 }
                 Part::Included { body, indent, ends_line } => {
                     let (start, spaces) = (self.text.len(), indent.as_str()?);

@@ -19,6 +19,8 @@ pub(super) enum Part<'a> {
     },
     If(Test<'a>, Vec<Part<'a>>, Vec<Part<'a>>),
     For(Operand<'a>, Vec<Part<'a>>),
+    /// A Jinja file's `include`, with the name that it gives.
+    File(Value),
     /// A file that the includer has put in the place of its tag.
     Included {
         body: Vec<Part<'a>>,
