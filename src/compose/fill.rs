@@ -189,6 +189,7 @@ impl Filler<'_> {
         let mut texts = Vec::new();
         for (index, item) in Item::all_in(evaluator.items(list)?).enumerate() {
             let text = self.text_for_item(slot, item_condition, item).map_err(|error| {
+                self.set_item(None);
                 error.with_help(format!(
                     "this is for item {index} of {}, counting from 0; a template sees it as `item`",
                     quoted(list)
@@ -196,6 +197,7 @@ impl Filler<'_> {
             })?;
             texts.extend(text.map(|text| (index, text)));
         }
+        self.set_item(None);
         match texts.is_empty() {
             true => self.nothing(slot),
             false => Ok(Content::Items(texts)),
@@ -213,12 +215,10 @@ impl Filler<'_> {
         item: Value,
     ) -> Result<Option<Written>> {
         self.set_item(Some(item));
-        let text = match when.map_or(Ok(true), |when| self.holds(when)) {
+        match when.map_or(Ok(true), |when| self.holds(when)) {
             Ok(true) => self.own_text(slot).and_then(|text| self.with_labels(slot, text)),
             other => other.map(|_| None),
-        };
-        self.set_item(None);
-        text
+        }
     }
 
     fn set_item(&self, item: Option<Value>) {
@@ -272,16 +272,23 @@ impl Filler<'_> {
             let is_filled = slot.entry.is_template() && value.contains('{');
             is_filled.then(|| Template::alone(value.clone()).compiled())
         };
-        let mut all = slot.entry.attributes().to_vec();
+        let written = slot.entry.attributes();
         let templates =
-            kept(self.memos.map(|it| &it.attributes), || all.iter().map(compile).collect());
-        for (Attribute { value, .. }, template) in all.iter_mut().zip(templates.iter()) {
+            kept(self.memos.map(|it| &it.attributes), || written.iter().map(compile).collect());
+        let mut all = Vec::with_capacity(written.len());
+        for (Attribute { name, value }, template) in written.iter().zip(templates.iter()) {
             self.ensure_no_template(slot, value)?;
-            if let Some((evaluator, template)) = self.evaluator.as_mut().zip(template.as_ref()) {
-                value.value = evaluator.expand(template, &value.origin.source)?.into();
-                self.bytes += value.len();
-                self.ensure_room().map_err(|error| error.at(&value.origin, "this passes it"))?;
-            }
+            let text = match self.evaluator.as_mut().zip(template.as_ref()) {
+                Some((evaluator, template)) => {
+                    let filled = evaluator.expand(template, &value.origin.source)?;
+                    self.bytes += filled.len();
+                    self.ensure_room()
+                        .map_err(|error| error.at(&value.origin, "this passes it"))?;
+                    filled.into()
+                }
+                None => value.value.clone(),
+            };
+            all.push(Attribute { name: name.clone(), value: value.origin.holding(text) });
         }
         Ok(all)
     }

@@ -59,6 +59,7 @@ pub struct Attribute {
 }
 
 impl Attribute {
+    #[inline]
     pub fn pair(&self) -> (&str, &str) {
         (&self.name, &self.value)
     }

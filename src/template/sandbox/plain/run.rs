@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use minijinja::value::{Value, ValueKind};
+use minijinja::value::{ObjectRepr, Value, ValueKind};
 
 use super::tree::{Filter, Operand, Part, Plain, Test};
 use crate::template::sandbox::comparing::is_truth_word;
@@ -55,6 +55,7 @@ impl Plain<'_> {
 
 impl Run<'_> {
     /// Pays for one step, and for the bytes that it reads or writes.
+    #[inline]
     fn step(&mut self, bytes: usize) -> Option<()> {
         self.fuel.checked_sub(BYTES_PER_STEP + bytes).map(|left| self.fuel = left)
     }
@@ -123,7 +124,9 @@ impl Run<'_> {
             Operand::Item(number) => self.loops.get(*number).map(|it| it.item.clone()),
             Operand::Place(field) => self.loops.last().map(|it| field(it.index, it.length)),
             Operand::Field(table, name) => {
-                self.value(table).filter(|it| it.kind() == ValueKind::Map)?.get_attr(name).ok()
+                let table = self.value(table)?;
+                let table = table.as_object().filter(|it| it.repr() == ObjectRepr::Map)?;
+                Some(table.get_value_by_str(name).unwrap_or_default())
             }
             Operand::Either(all) => {
                 let (test, one, other) = &**all;
