@@ -428,6 +428,7 @@ impl Filler<'_> {
 
     fn warn_of_unused_flags(&mut self) {
         let Some(evaluator) = &self.evaluator else { return };
-        self.diagnostics.extend(evaluator.unused_flags(self.uses.scripts()));
+        self.diagnostics
+            .extend(evaluator.unused_flags(self.uses.scripts().map(|it| it.all_names())));
     }
 }

@@ -12,12 +12,10 @@ use super::parsed::Template;
 use super::prepared::{Prepared, surroundings_of};
 use super::runtime::Runtime;
 use super::sandbox::allowance::Allowance;
-use super::sandbox::include_tags::may_include;
 use super::sandbox::linked::{Spacing, Variant};
 use super::sandbox::program::{CONDITION_OPENING, Program, Rendered};
 use super::sandbox::scope::{PROVIDED, Scope};
 use super::sandbox::{environment, refusal, tools, trace};
-use super::script::Script;
 use super::variables::{Mode, VarFlag};
 use super::{fault, variables};
 use crate::config::Settings;
@@ -198,9 +196,10 @@ impl<'a> Evaluator<'a> {
         self.fuel == 0 || self.request_fuel == 0
     }
 
-    /// A warning for each `--var` that no file declares and none of `scripts` names.
-    pub fn unused_flags(&self, scripts: impl Iterator<Item = Script>) -> Vec<Diagnostic> {
-        let Some(known) = self.known_names(scripts) else { return Vec::new() };
+    /// A warning for each `--var` that no file declares and nothing reads. `read` has the
+    /// names of each script, or `None` for one that may use any.
+    pub fn unused_flags(&self, read: impl Iterator<Item = Option<Vec<String>>>) -> Vec<Diagnostic> {
+        let Some(known) = self.known_names(read) else { return Vec::new() };
         let unused = self.runtime.vars.iter().filter(|flag| !known.contains(flag.variable()));
         unused
             .enumerate()
@@ -219,7 +218,10 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The variables that are declared or read. `None` if that does not matter, or cannot be told.
-    fn known_names(&self, scripts: impl Iterator<Item = Script>) -> Option<Arc<HashSet<String>>> {
+    fn known_names(
+        &self,
+        read: impl Iterator<Item = Option<Vec<String>>>,
+    ) -> Option<Arc<HashSet<String>>> {
         let Settings { inputs, vars, .. } = self.settings;
         let is_stated = |name| inputs.contains_key(name) || self.scope.values.is_stated(name);
         if self.runtime.vars.iter().map(VarFlag::variable).all(is_stated) {
@@ -228,10 +230,8 @@ impl<'a> Evaluator<'a> {
         let gather = || {
             let declared = inputs.keys().chain(vars.iter().map(|var| &var.key.value));
             let mut known: HashSet<String> = declared.map(Text::to_string).collect();
-            for script in scripts {
-                // A template that is broken, or whose includes are, may use any of them.
-                let is_whole = script.code.links.is_some() || !may_include(&script.code.text);
-                known.extend(script.names().filter(|_| is_whole)?);
+            for names in read {
+                known.extend(names?);
             }
             Some(Arc::new(known))
         };

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use super::sandbox::include_tags::may_include;
 use super::sandbox::scope::PROVIDED;
 use super::{ITEM, Includer, LOOP, Template, names_in_condition, names_in_template};
 use crate::config::Entry;
@@ -43,6 +44,11 @@ impl Script {
         }
         let read = if self.is_expression { names_in_condition } else { names_in_template };
         read(&self.code.text)
+    }
+
+    /// The same, but also `None` if its includes are broken.
+    pub fn all_names(&self) -> Option<Vec<String>> {
+        self.names().filter(|_| self.code.links.is_some() || !may_include(&self.code.text))
     }
 
     /// Each word in its tags, with any `.field` after it, but for calls. It is far quicker than
