@@ -20,7 +20,9 @@ pub(super) fn read(source: &Arc<Source>, format: Format, diagnostics: &mut Diagn
 
     let body = source.at_part(body).holding(source.text.share(body));
     let mut fields = Fields::default();
-    fields.template = (format == Format::Jinja).then_some(true);
+    if format == Format::Jinja {
+        fields.template = Some(true);
+    }
     if !body.is_blank() {
         fields.body = Some(Body::Content(body.clone()));
     }

@@ -22,6 +22,9 @@ pub const PARENT: &str = "<parent>";
 /// The file that a tag has chosen.
 const CHOSEN: &str = "<chosen>";
 
+/// What a tag does with the file that it has chosen, and with the context, if it hands one on.
+type Load = fn(&mut State<'_, '_>, usize, Option<Arc<Context>>) -> Result<Value, Error>;
+
 impl<'a> Generator<'a> {
     /// Compiles the top of the file, or the block of this name.
     pub fn routine(
@@ -174,11 +177,7 @@ impl<'a> Generator<'a> {
         })
     }
 
-    fn load(
-        &mut self,
-        has_context: bool,
-        work: fn(&mut State<'_, '_>, usize, Option<Arc<Context>>) -> Result<Value, Error>,
-    ) -> Done {
+    fn load(&mut self, has_context: bool, work: Load) -> Done {
         let locals = if has_context { self.locals() } else { Vec::new() };
         let names = owned(&locals);
         self.act(&[&[CONTEXT, CHOSEN], &locals[..]].concat(), move |state, given| {
