@@ -15,8 +15,11 @@ pub(super) fn verify(prompt: &Prompt, diagnostics: &mut Diagnostics) {
     }
     let blocks = prompt.blocks.iter().enumerate();
     // The blocks of a `for_each` stand together, so any of them gives the entry's place.
-    let places: HashMap<&str, usize> =
+    let mut places: HashMap<&str, usize> =
         blocks.clone().filter_map(|(at, block)| Some((block.entry.id()?, at))).collect();
+    for (id, at) in blocks.clone().filter_map(|(at, block)| Some((block.entry.second_id()?, at))) {
+        places.entry(id).or_insert(at);
+    }
     let shown = prompt.slots.iter().enumerate().filter(|(_, slot)| !slot.is_superseded);
     let last_slots: HashMap<&str, usize> =
         shown.filter_map(|(index, slot)| Some((slot.entry.id()?, index))).collect();

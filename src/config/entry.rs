@@ -18,6 +18,7 @@ use crate::text::Text;
 
 /// An id that starts with this marks its entry as plain text.
 pub const PLAIN_ID_PREFIX: &str = "text.";
+const TASK: &str = "task";
 const NAME_WORDS: usize = 6;
 const NAME_CHARS: usize = 48;
 
@@ -53,6 +54,12 @@ impl Entry {
 
     pub fn id(&self) -> Option<&str> {
         self.fields.id.as_deref()
+    }
+
+    /// Each persona's task has an id of its own, such as `task.review`, so that personas stack. It also
+    /// answers to `task`, so that one file can patch whichever is there.
+    pub fn second_id(&self) -> Option<&'static str> {
+        (self.id()?.split_once('.')?.0 == TASK && self.tag()? == TASK).then_some(TASK)
     }
 
     pub fn tag(&self) -> Option<&str> {

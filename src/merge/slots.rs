@@ -27,6 +27,7 @@ pub(super) struct Slots {
     /// By list: the ranks that are in use.
     ranks: [std::ops::Range<i64>; 3],
     last_with_id: HashMap<Text, usize>,
+    with_second_id: HashMap<&'static str, Vec<usize>>,
     /// By the address of an entry as its layer states it: the last slot that it went into.
     last_with_entry: HashMap<usize, usize>,
     names: NameIndex,
@@ -70,6 +71,9 @@ impl Slots {
             if !self.all.get(*holder).is_some_and(Slot::is_live) {
                 *holder = index;
             }
+        }
+        if let Some(id) = entry.second_id() {
+            self.with_second_id.entry(id).or_default().push(index);
         }
         if let Some(earlier) = self.last_with_entry.insert(address(entry), index) {
             self.all[earlier].is_superseded = true;
@@ -143,7 +147,9 @@ impl Slots {
 
     /// The live slot that `entry` would patch.
     pub fn holder_of_id(&self, entry: &Entry) -> Option<usize> {
-        self.last_with_id.get(entry.id()?).copied().filter(|&index| self.all[index].is_live())
+        let (id, is_live) = (entry.id()?, |index: &usize| self.all[*index].is_live());
+        let by_second_id = || self.with_second_id.get(id)?.iter().copied().rfind(is_live);
+        self.last_with_id.get(id).copied().filter(is_live).or_else(by_second_id)
     }
 
     /// The slot that this very entry last went into, if its file was applied before.

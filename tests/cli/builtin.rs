@@ -37,6 +37,43 @@ fn every_built_in_persona_has_a_task_to_patch() {
 }
 
 #[test]
+fn any_two_built_in_personas_keep_both_tasks() {
+    let names = ["architect", "committer", "debugger", "reviewer", "writer"];
+    for is_copied in [false, true] {
+        let project = Project::with(&[]);
+        if is_copied {
+            project.run("init").succeeds();
+        }
+        let tasks = |personas: &str| {
+            let run = project.run(&format!("render {personas} --format json"));
+            let texts = run.rows("/entries", &["/text"]).into_iter();
+            Vec::from_iter(texts.filter(|text| text.starts_with("<task>")))
+        };
+        let own = names.map(|name| (name, tasks(name).remove(0)));
+        for (first, task) in &own {
+            for (second, other) in own.iter().filter(|(name, _)| name != first) {
+                assert_eq!(tasks(&format!("{first} {second}")), [task.as_str(), other.as_str()]);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_task_answers_to_its_own_id_and_the_last_to_task() {
+    let project = Project::with(&[
+        ("last.md", "---\nid: task\n---\nMine."),
+        ("first.md", "---\nid: task.review\n---\nMine."),
+        ("late.md", "---\nassert_before: [task]\n---\nLate."),
+    ]);
+    project.run("render reviewer writer last.md").shows(&["Review the change", "<task>\nMine."]);
+    project.run("render reviewer writer first.md").shows(&["<task>\nMine.", "Draft or edit"]);
+    assert!(
+        !project.run("render reviewer writer --without task").succeeds().stdout.contains("<task>")
+    );
+    project.run("render reviewer late.md").refuses(&["must come before `task`"]);
+}
+
+#[test]
 fn built_in_text_never_slips_into_a_users_prompt() {
     let project = Project::with(&[("mine.md", "mine")]);
     project.run("render").succeeds().shows(&["<honesty>"]);
