@@ -178,6 +178,7 @@ impl Exec {
     /// Only the text is kept while the program runs, which may be for hours.
     fn render(&self, console: &Console, known: Option<OwnReading>) -> Outcome<String> {
         let (request, workspace) = self.compose.open(&[])?;
+        let request = request.text_only();
         let prompt = workspace.compile(&request).into_result()?;
         console.report(prompt.warnings());
         // An agent that reads all of the prompt by itself has it, with nothing added.

@@ -43,7 +43,7 @@ impl Block {
 
     /// For a diagnostic, which must not hold the values that were filled in.
     pub fn name_as_written(&self, slots: &[Slot]) -> String {
-        match self.entry.is_template() {
+        match self.entry.takes_values() {
             true => slots[self.slot].entry.name(None),
             false => self.name(),
         }

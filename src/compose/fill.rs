@@ -8,7 +8,7 @@ use minijinja::Value;
 use super::contradictions::refuse_contradictions;
 use super::filled::Filled;
 use super::fingerprint::Included;
-use super::headings::{Mark, headings_of, marks_in_output, stored_marks};
+use super::headings::{Mark, headings_of, marks_in, marks_in_output, stored_marks};
 use super::recipe::{EntryMemos, kept};
 use super::uses::Uses;
 use super::{Absence, Block, Reason, Recipe, block};
@@ -20,6 +20,7 @@ use crate::merge::Slot;
 use crate::origin::Located;
 use crate::template::{
     Evaluator, ITEM, Includer, Item, LOOP, Mode, Runtime, Template, ensure_few_words,
+    fill_placeholders,
 };
 use crate::text::Text;
 
@@ -88,7 +89,7 @@ pub(super) fn fill(
         filler.memos = recipe.memos.as_ref().map(|memos| &memos.by_slot[slot]);
         filler.is_patched = written.involved.contains(&slot);
         let is_outlined =
-            slots[slot].entry.is_template() && (filler.is_patched || runtime.notes_headings);
+            slots[slot].entry.takes_values() && (filler.is_patched || runtime.notes_headings);
         filler.marks = is_outlined.then(Vec::new);
         let mut outcome = filler.contents_of(&slots[slot]);
         let found = filler.marks.take().or_else(|| stored_marks(&slots[slot]));
@@ -166,6 +167,12 @@ impl Filler<'_> {
     fn contents_of(&mut self, slot: &Slot) -> Result<Content> {
         let entry = &slot.entry;
         refuse_contradictions(entry)?;
+        if entry.fields.is_for_text_only.is_some_and(|it| it != self.runtime.is_text_only) {
+            return Ok(Content::Absent(Absence {
+                reason: Reason::Condition,
+                by: entry.origin.clone(),
+            }));
+        }
 
         // A condition on `item` or `loop` chooses among the items. Any other is for the whole entry.
         let is_on_item = |when: &&Located<Text>| {
@@ -327,9 +334,22 @@ impl Filler<'_> {
         if memos.is_none_or(|memos| *memos.has_tags.get_or_init(has_tags)) {
             self.ensure_no_template(slot, written)?;
         }
-        let Some(evaluator) = self.evaluator.as_mut().filter(|_| entry.is_template()) else {
+        let Some(evaluator) = self.evaluator.as_mut().filter(|_| entry.takes_values()) else {
             return Ok(written.value.clone());
         };
+        if !entry.is_template() {
+            let Runtime { mode, destination, .. } = self.runtime;
+            let (bytes, blocks) = (self.bytes, self.blocks);
+            let room = |size: usize| destination.ensure_holds(bytes + size, blocks);
+            let filled = fill_placeholders(written, entry.placeholders(), evaluator, *mode, room)?;
+            if let Some(marks) = &mut self.marks {
+                *marks = marks_in(written);
+                for range in marks.iter_mut().map(|mark| &mut mark.heading.range) {
+                    *range = filled.moved(range.start)..filled.moved(range.end);
+                }
+            }
+            return self.admit(entry, filled.text);
+        }
         let template = match &mut self.template {
             Some(template) => template,
             empty => empty.insert(session.recall(memos.map(|it| &it.to_run), || {
@@ -337,7 +357,7 @@ impl Filler<'_> {
                 Ok(Arc::new(template.compiled()))
             })?),
         };
-        let mut expanded = evaluator.expand(template, &entry.origin.source)?;
+        let expanded = evaluator.expand(template, &entry.origin.source)?;
         if let Some(marks) = &mut self.marks {
             let expand = |signed: &Template| evaluator.expand(signed, &entry.origin.source);
             *marks = match marks_in_output(template, &expanded, expand) {
@@ -346,6 +366,11 @@ impl Filler<'_> {
                 found => found?,
             };
         }
+        self.admit(entry, expanded)
+    }
+
+    /// Holds a text that values went into to the limits, and to its tag.
+    fn admit(&mut self, entry: &Entry, mut expanded: String) -> Result<Text> {
         // A text that has grown by doubling would keep up to twice its size.
         if expanded.capacity() - expanded.len() > MOST_SPARE_BYTES {
             expanded.shrink_to_fit();
@@ -428,7 +453,8 @@ impl Filler<'_> {
 
     fn warn_of_unused_flags(&mut self) {
         let Some(evaluator) = &self.evaluator else { return };
-        self.diagnostics
-            .extend(evaluator.unused_flags(self.uses.scripts().map(|it| it.all_names())));
+        let of_placeholders = std::iter::once_with(|| Some(self.uses.of_placeholders().collect()));
+        let read = self.uses.scripts().map(|it| it.all_names()).chain(of_placeholders);
+        self.diagnostics.extend(evaluator.unused_flags(read));
     }
 }

@@ -23,7 +23,7 @@ pub struct Recipe {
     pub(super) written: Written,
     /// The live slots in prompt order, each with whether it leads.
     pub(super) order: Vec<(usize, bool)>,
-    /// Whether any of them is a template or has a condition.
+    /// Whether any of them takes values or has a condition.
     pub(super) evaluates: bool,
     /// `None` if the recipe serves one request alone.
     pub(super) memos: Option<Memos>,
@@ -67,7 +67,7 @@ impl Recipe {
         let order = arrange(&slots);
         let mut entries = order.iter().map(|(index, _)| &slots[*index].entry);
         Recipe {
-            evaluates: entries.any(|entry| entry.is_template() || entry.when().is_some()),
+            evaluates: entries.any(|entry| entry.takes_values() || entry.when().is_some()),
             written: Written::of(&slots, &section_removals, &steps, session),
             without: without.iter().map(|pattern| pattern.value.clone()).collect(),
             steps: steps.into(),

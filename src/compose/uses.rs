@@ -39,6 +39,11 @@ impl<'a> Uses<'a> {
         uses.chain(conditions.map(Script::expression))
     }
 
+    /// The variables that other tools' placeholders name.
+    pub fn of_placeholders(&self) -> impl Iterator<Item = String> {
+        self.recipe.live().flat_map(|slot| slot.entry.placeholder_variables())
+    }
+
     /// The error for a text that was meant to be a template. A variable that something else reads
     /// may have been given for that, and the placeholder may be one for the model.
     pub fn forgotten_template(
@@ -53,7 +58,13 @@ impl<'a> Uses<'a> {
                 self.set.get_or_init(set).contains(name)
             }
         };
-        let read = || self.scripts().filter_map(|it| it.names()).flatten().collect();
+        let read = || {
+            self.scripts()
+                .filter_map(|it| it.names())
+                .flatten()
+                .chain(self.of_placeholders())
+                .collect()
+        };
         let was_meant = |name: &str| {
             let is_of_build = name == "target" && self.runtime.target.is_some();
             !is_of_build && has_value(name) && !self.read.get_or_init(read).contains(name)

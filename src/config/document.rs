@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::reader::WrittenIn;
 use super::table::Declared;
-use super::{Layer, Metadata, header, header_keys, keys, markdown, swallowed_keys, yaml_slips};
+use super::{
+    Layer, Metadata, header, header_keys, keys, llm_template, markdown, swallowed_keys, yaml_slips,
+};
 use crate::diagnostic::Diagnostics;
 
 use crate::origin::Source;
@@ -28,6 +30,10 @@ impl Layer {
         let Some(document) = diagnostics.ok_or_report(document) else {
             return Layer::empty(source);
         };
+        if format == Format::Yaml && !layout::is_jps(source) && llm_template::is_template(&document)
+        {
+            return llm_template::read(&document, diagnostics);
+        }
         let layer = Layer::read(&document, WrittenIn::File, diagnostics);
         diagnostics.extend(swallowed_keys::find(&document));
         if format == Format::Yaml {

@@ -6,6 +6,7 @@ use serde_json::{Value as Json, json};
 
 use super::Attribute;
 use super::fields::{Body, Cache, Fields, Turn};
+use super::placeholder::Placeholder;
 use super::reader::{KeyReader, WrittenIn};
 use super::stated::StatedKey;
 use super::table::Declared;
@@ -132,6 +133,21 @@ impl Entry {
         self.fields.template == Some(true)
     }
 
+    /// Whether values can go into its text.
+    pub fn takes_values(&self) -> bool {
+        self.is_template() || !self.placeholders().is_empty()
+    }
+
+    /// An entry that states `template` has none.
+    pub fn placeholders(&self) -> &[Placeholder] {
+        let all = self.fields.placeholders.as_deref().filter(|_| self.fields.template.is_none());
+        all.map_or(&[], Vec::as_slice)
+    }
+
+    pub fn placeholder_variables(&self) -> impl Iterator<Item = String> {
+        self.placeholders().iter().filter_map(Placeholder::variable).map(str::to_owned)
+    }
+
     pub fn is_locked(&self) -> bool {
         self.fields.locked == Some(true)
     }
@@ -200,6 +216,7 @@ impl Entry {
             // These describe the old text, and go with it.
             (fields.generated, fields.optional, fields.template) = (None, None, None);
             fields.body.clone_from(&patch.fields.body);
+            fields.placeholders.clone_from(&patch.fields.placeholders);
         }
         if patch.section().is_some() {
             (fields.replace_section, fields.append_to_section) = (None, None);

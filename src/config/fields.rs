@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::HistoryName;
 use super::attributes::{Attributes, TagName};
 use super::declare::record;
+use super::placeholder::Placeholder;
 use super::reader::{KeyReader, WrittenIn};
 use super::shape::{Choice, Label, Labels, OneOf};
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -19,6 +20,10 @@ record! {
     pub struct Fields {
         pub body: Option<Body>,
         pub id: Option<Text>,
+        /// Those in its `content`, in order, if that was written for another tool.
+        pub placeholders: Option<Arc<Vec<Placeholder>>>,
+        /// It is only for an output that has no place for turns, or only for one that has.
+        pub is_for_text_only: Option<bool>,
     }
     keys of "an entry" {
         /// The text.

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::fields::{Body, Fields};
 use super::included::{is_jinja, linked_as_jinja};
-use super::{Entry, Layer, List, Update, header, header_keys, keys};
+use super::{
+    Entry, Layer, List, Update, aichat_role, fabric_pattern, header, header_keys, keys, placeholder,
+};
 use crate::diagnostic::Diagnostics;
 use crate::origin::Source;
 use crate::syntax::Format;
@@ -32,6 +34,14 @@ pub(super) fn read(source: &Arc<Source>, format: Format, diagnostics: &mut Diagn
         diagnostics.push(fault);
         return layer;
     }
+    let may_be_theirs = format == Format::Markdown && fields.template.is_none();
+    let is_pattern = may_be_theirs && fabric_pattern::is_pattern(source);
+    let is_role = may_be_theirs && !is_pattern && aichat_role::is_role(source, matter.as_ref());
+    if is_pattern {
+        fields.placeholders = placeholder::kept(fabric_pattern::placeholders(&body));
+    } else if is_role {
+        fields.placeholders = placeholder::kept(aichat_role::placeholders(&body));
+    }
     let first_line = source.text.lines().next().unwrap_or_default();
     let mut entry = Entry { origin: source.at(0..first_line.len()), bare: false, fields };
     if !entry.has_text() && entry.id().is_none() {
@@ -42,7 +52,8 @@ pub(super) fn read(source: &Arc<Source>, format: Format, diagnostics: &mut Diagn
         entry.fields.body = Some(Body::Content(body));
     }
     let mut update = Update::appending(List::Prompts, entry.origin.holding(keys::PROMPTS.into()));
-    update.entries.push(Arc::new(entry));
+    let entries = if is_role { aichat_role::with_turns(entry) } else { vec![entry] };
+    update.entries.extend(entries.into_iter().map(Arc::new));
     layer.updates.push(update);
     layer
 }

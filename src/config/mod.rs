@@ -1,5 +1,6 @@
 //! One document, of any format, into a typed `Layer`. `declare.rs` shows how to add a key.
 
+mod aichat_role;
 mod assignment;
 mod attributes;
 mod build;
@@ -7,6 +8,7 @@ mod declare;
 mod document;
 mod entry;
 mod extends;
+mod fabric_pattern;
 mod fields;
 mod foreign_keys;
 mod generator;
@@ -19,10 +21,12 @@ mod input;
 mod instruction;
 pub mod keys;
 mod layer;
+mod llm_template;
 mod markdown;
 mod metadata;
 mod open_table;
 mod package;
+mod placeholder;
 mod prompts;
 mod reader;
 mod settings;
@@ -52,6 +56,7 @@ pub use input::{Input, InputType};
 pub use layer::{Layer, schema};
 pub use metadata::{Metadata, split_globs};
 pub use package::PackageItem;
+pub use placeholder::{Placeholder, Unset};
 pub use settings::{CheckSettings, Settings};
 pub use spellings::Loading;
 pub use stated::StatedKey;

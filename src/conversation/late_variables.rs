@@ -40,6 +40,7 @@ pub fn refuse_late_variables(
     let names_in = |entry: &Entry| {
         let mut names: Vec<String> =
             Script::all_in(entry, session).iter().filter_map(Script::names).flatten().collect();
+        names.extend(entry.placeholder_variables());
         if names.iter().any(|name| matches!(name.as_str(), "tools" | "tools_xml" | "has_tool")) {
             names.extend_from_slice(&of_tools);
         }

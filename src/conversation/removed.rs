@@ -76,7 +76,7 @@ impl Removed {
                 continue;
             };
             // What is stored of a template or a file is not what the entry says, so its id must do.
-            let is_rendered = entry.is_template() || entry.content().is_none();
+            let is_rendered = entry.takes_values() || entry.content().is_none();
             let is_same = texts.contains(&sha256)
                 || step.role == Role::ExtendedAgain
                 || (is_rendered && entry.id().is_some());

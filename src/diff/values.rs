@@ -77,7 +77,7 @@ pub(super) fn settings_of(
 pub(super) fn settings_of_entry(block: &Block) -> Values {
     let mut entry = Entry::clone(&block.entry);
     // It only decides whether a value that holds markup is shielded.
-    let takes_values = entry.is_template() || entry.fields.generated.is_some();
+    let takes_values = entry.takes_values() || entry.fields.generated.is_some();
     entry.fields.raw.take_if(|_| !takes_values);
     entry.fields.template.take_if(|_| !block.content.contains('{'));
     values_of(entry.stated(), Some(&entry.origin))

@@ -26,7 +26,7 @@ pub(super) struct Homes<'a> {
 impl Homes<'_> {
     pub fn text_of(&self, entry: &Entry) -> Result<Located<Text>, String> {
         let name = quoted(&entry.origin.source.name);
-        if entry.is_template() {
+        if entry.takes_values() {
             return Err(format!("that text is the output of a template in {name}"));
         }
         let text = Session::new(&self.workspace.snapshot).text_of(entry).ok().flatten();

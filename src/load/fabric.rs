@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use crate::diagnostic::Result;
-use crate::source::{Files, Found};
+use crate::source::{Files, Found, layout};
 use crate::system::Kind;
 
-pub const PROMPT_FILE: &str = "system.md";
+pub const PROMPT_FILE: &str = layout::PATTERN_FILE;
 
 /// The prompt of `folder`, if that is a pattern.
 pub(super) fn prompt_in(files: &Files, folder: &Path) -> Result<Option<Found>> {

@@ -214,6 +214,12 @@ impl Request {
         self
     }
 
+    /// For an output that has no place for turns: the examples of an aichat role stay in its text.
+    pub fn text_only(mut self) -> Self {
+        self.runtime.is_text_only = true;
+        self
+    }
+
     /// Whether a list that has `count` items may take this one too. If not, that is a fault.
     fn admits(&mut self, list: &str, count: usize, item: &str) -> bool {
         let (items, bytes) = (limits::REQUEST_ITEMS, limits::REQUEST_NAME_BYTES);

@@ -15,6 +15,8 @@ pub const PRIVATE: &str = ".promptc";
 const BASE: &str = "default";
 pub const PERSONAS: &str = "personas";
 pub const KNOWLEDGE: &str = "knowledge";
+/// Fabric keeps each prompt in a file of this name, in a folder that it calls a pattern.
+pub const PATTERN_FILE: &str = "system.md";
 pub const SKILL_FILE: &str = "SKILL.md";
 const PACKAGES: &str = "packages";
 /// The folder of a build's sources, and of the packages.

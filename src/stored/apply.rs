@@ -68,7 +68,7 @@ pub fn apply(
     let stored = Conversation::parse(base.as_ref(), events.as_ref())?;
     refuse_unfit(folder, &stored, workspace.files())?;
     let is_new = stored.steps.is_empty();
-    let mut request = request.clone();
+    let mut request = request.clone().text_only();
     request.runtime.notes_headings = true;
     request.conversation = (!is_new).then(|| stored.clone());
     let mut wanted = workspace.compile(&request).into_result()?;

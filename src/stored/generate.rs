@@ -76,7 +76,7 @@ impl Generation {
             }
         }
 
-        let mut meta = request.clone();
+        let mut meta = request.clone().text_only();
         meta.selection.no_base = true;
         if workspace.outline(&Request::default()).settings.generators.contains_key(name) {
             meta.selection.overlays.splice(0..0, own);

@@ -182,6 +182,27 @@ impl<'a> Evaluator<'a> {
         self.scope.value(name).is_some()
     }
 
+    /// The text of a variable or a field, unless promptc provides it: another tool's `{{cwd}}` or
+    /// `{{target}}` means something else.
+    pub fn given(&self, name: &str) -> Option<String> {
+        let Evaluator { settings, runtime, .. } = self;
+        let mut parts = name.split('.');
+        let variable = parts.next()?;
+        let is_provided = match variable {
+            "target" => settings.build.as_ref().is_some_and(|build| build.targets.is_some()),
+            _ => PROVIDED.contains(&variable) && !settings.inputs.contains_key(variable),
+        };
+        if is_provided
+            && !runtime.vars.iter().any(|flag| flag.variable() == variable)
+            && !settings.vars.iter().any(|var| var.name() == variable)
+        {
+            return None;
+        }
+        let whole = self.scope.values.get(variable)?.clone();
+        let value = parts.try_fold(whole, |value, field| value.get_attr(field).ok())?;
+        (!value.is_undefined() && !value.is_none()).then(|| value.to_string())
+    }
+
     /// Sets what templates and conditions see as `item`.
     pub fn set_item(&self, item: Option<Value>) {
         self.scope.state().item = item;

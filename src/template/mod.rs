@@ -5,6 +5,7 @@ mod clock;
 mod data;
 mod evaluator;
 mod fault;
+mod filling;
 mod host_data;
 mod includer;
 mod input_types;
@@ -24,6 +25,7 @@ mod variables;
 pub use clock::{Clock, Zone};
 
 pub use evaluator::Evaluator;
+pub use filling::fill_placeholders;
 pub use host_data::{Data, HostFields, HostValue, Shape};
 pub use includer::Includer;
 pub use parsed::Template;

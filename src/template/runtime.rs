@@ -21,6 +21,8 @@ pub struct Runtime {
     pub notes_headings: bool,
     /// A person gave these values, and can mend a slip. An application has to go on serving.
     pub is_typed: bool,
+    /// The output has no place for turns, so the examples of an aichat role stay in its text.
+    pub is_text_only: bool,
     pub destination: Destination,
     /// The coding agent that a build is composing for.
     pub target: Option<Target>,

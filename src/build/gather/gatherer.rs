@@ -119,7 +119,7 @@ struct Gatherer<'a> {
 
 impl Gatherer<'_> {
     fn compile(&mut self, target: Target, source: Option<&ListedSource>) -> Option<Prompt> {
-        let mut request = self.request.with(source.map(ListedSource::overlay));
+        let mut request = self.request.with(source.map(ListedSource::overlay)).text_only();
         request.runtime.target = Some(target);
         let compiled = self.workspace.compile(&request);
         let prompt =
@@ -357,7 +357,9 @@ fn compile_other_files(
             }));
             continue;
         }
-        let compiled = workspace.compile(&request.with(overlays_of(file)));
+        let mut request = request.with(overlays_of(file));
+        request.runtime.is_text_only = file.format.as_ref().is_none_or(|it| it.as_str() == "text");
+        let compiled = workspace.compile(&request);
         diagnostics.extend(compiled.diagnostics().cloned());
         let Ok(prompt) = compiled.into_result() else { continue };
         let text = formatted(file, &prompt, diagnostics);

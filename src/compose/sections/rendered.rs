@@ -125,11 +125,11 @@ fn is_held(action: SectionAction, body: &str, new: &str) -> bool {
 
 fn take_text(block: &mut Block, text: Outline) -> Result<()> {
     let Outline { mut entry, text, parts, changes, marks, has_title } = text;
-    if block.headings.is_some() || parts.iter().any(|part| part.entry.is_template()) {
+    if block.headings.is_some() || parts.iter().any(|part| part.entry.takes_values()) {
         block.headings = Some(headings_of(&marks[usize::from(has_title)..]));
     }
     for part in parts.iter().filter(|part| part.slot != block.slot) {
-        if let Some(tag) = entry.tag().filter(|_| entry.is_raw() && part.entry.is_template())
+        if let Some(tag) = entry.tag().filter(|_| entry.is_raw() && part.entry.takes_values())
             && closes(tag, &part.text)
         {
             let message = format!("this text would close the tag around it, {}", quoted(tag));

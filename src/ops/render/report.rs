@@ -65,7 +65,9 @@ pub fn render(workspace: &Workspace, request: &RenderRequest) -> Result<RenderRe
     let output = path.map(open).transpose()?;
 
     let source = workspace.clone().replaying(request.revision.as_deref())?;
-    let mut prompt = source.compile(&request.prompt).into_result()?;
+    let mut asked = request.prompt.clone();
+    asked.runtime.is_text_only = provider.is_none() && format != "json";
+    let mut prompt = source.compile(&asked).into_result()?;
     let mut warnings = std::mem::take(&mut prompt.warnings);
     warnings.extend(prompt.emptiness());
     let structured = match provider {

@@ -224,7 +224,7 @@ fn shares_in<'a>(workspace: &'a Workspace, steps: &[Step], passage: &Passage) ->
             _ => None,
         };
         let origin = file.and_then(start_of).unwrap_or_else(|| entry.origin.clone());
-        let is_as_composed = !entry.is_template() || package_of(workspace, &origin).is_some();
+        let is_as_composed = !entry.takes_values() || package_of(workspace, &origin).is_some();
         let text = if is_as_composed { content.clone() } else { origin.source.text.clone() };
         shares.push(share(origin, text));
         // A title, a tag or an attribute is written out too.
@@ -243,7 +243,7 @@ fn shares_in<'a>(workspace: &'a Workspace, steps: &[Step], passage: &Passage) ->
             let by = steps.iter().rfind(states_them).map(|step| step.layer.source.at(0..0));
             shares.push(share(by.unwrap_or_else(|| entry.origin.clone()), labels.into()));
         }
-        has_template |= entry.is_template();
+        has_template |= entry.takes_values();
     }
     // A package's values may fill a template of ours.
     for step in steps.iter().filter(|_| has_template) {
