@@ -85,3 +85,48 @@ fn a_persona_beats_a_loose_note_of_its_name() {
     project.write("notes.md", "Alone.");
     project.run("render notes").renders(&["Alone."]);
 }
+
+fn pattern(text: &str) -> Project {
+    Project::with(&[
+        ("promptc.toml", "config_load_paths = ['patterns']"),
+        ("patterns/p/system.md", text),
+    ])
+}
+
+#[test]
+fn variables_are_filled_where_given_and_values_stay_text() {
+    let project = pattern("{{a}} {{b-c}} {{{a}}} {{ x | y }} {% if %} {{cwd}} {{}}\n\n{{input}}\n");
+    project.run("render p").renders(&["{{a}} {{b-c}} {{{a}}} {{ x | y }} {% if %} {{cwd}} {{}}"]);
+    project
+        .run("render ./patterns/p --var 'a={{b-c}}' --var b-c=1.10 --var cwd=here --var input=Hi")
+        .renders(&["{{b-c}} 1.10 {{{b-c}}} {{ x | y }} {% if %} here {{}}", "Hi"]);
+    project.run("render p --var b-d=1").warns(&["`b-d`"]);
+}
+
+#[test]
+fn a_persona_can_fill_a_pattern_and_change_its_sections() {
+    let project = pattern("# A\n\nTo {{lang}}.\n\n# B\n\nOld.\n\n# INPUT\n\n{{input}}");
+    let persona =
+        "---\nextends: ../patterns/p\nvars: { lang: French }\nreplace_section: B\n---\nNew.";
+    project.write("personas/french.md", persona);
+    project.run("render french").renders(&["# A", "To French.", "# B", "New.", "# INPUT"]);
+    // A heading in a value is text.
+    project.run("render french --var 'lang=é\n# B'").renders(&[
+        "# A",
+        "To é\n# B.",
+        "# B",
+        "New.",
+        "# INPUT",
+    ]);
+    project.run("check").succeeds();
+}
+
+#[test]
+fn a_plugin_is_refused() {
+    let project = pattern("It is {{plugin:datetime:now}}.");
+    project.run("render p").refuses(&["system.md:1", "--var", "plugin:datetime:now"]);
+    project.run("check").succeeds();
+    pattern("{{plugin:text:upper:{{a}}}}").run("render p --var a=b").refuses(&["plugins"]);
+    let kept = pattern("---\ntemplate: false\n---\n{{ext:a:b}} {{input}}");
+    kept.run("render p").renders(&["{{ext:a:b}} {{input}}"]);
+}

@@ -2,6 +2,7 @@
 //! environment. One test program, so that it is linked once.
 #![cfg(unix)]
 
+mod aichat_roles;
 mod architecture;
 mod bare_names;
 mod bodies;
@@ -61,6 +62,7 @@ mod late_changes;
 mod layering;
 mod library;
 mod limits;
+mod llm_templates;
 mod markdown;
 mod memory;
 mod migrate;
