@@ -15,7 +15,8 @@ pub struct Lock {
     path: PathBuf,
     /// Folders made for the lock, innermost first. They go again if nothing was stored in them.
     made: Vec<PathBuf>,
-    _held: File,
+    /// `None` once it is released.
+    held: Option<File>,
 }
 
 impl Lock {
@@ -57,7 +58,7 @@ impl Lock {
             lock(&held)?;
             // The last holder removes the file, and a lock on a removed file excludes nobody.
             if platform::is_same_file(&held, path) {
-                return Ok(Lock { path: path.to_owned(), made, _held: held });
+                return Ok(Lock { path: path.to_owned(), made, held: Some(held) });
             }
         }
     }
@@ -77,7 +78,9 @@ impl Lock {
 
 impl Drop for Lock {
     fn drop(&mut self) {
-        platform::release_lock_file(&self.path);
+        if let Some(held) = self.held.take() {
+            platform::release_lock_file(held, &self.path);
+        }
         for folder in &self.made {
             _ = fs::remove_dir(folder);
         }

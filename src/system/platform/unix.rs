@@ -69,8 +69,10 @@ pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
     OsStr::from_bytes(bytes).into()
 }
 
-pub fn release_lock_file(path: &Path) {
+/// The name goes while the lock is held, so that the next holder can tell.
+pub fn release_lock_file(held: File, path: &Path) {
     let _ = fs::remove_file(path);
+    drop(held);
 }
 
 /// Exchanges two names in one step. Returns whether it did, as not every file system can.
