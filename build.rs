@@ -1,4 +1,4 @@
-//! Lays out the tokenizer's tables, which the program reads in place.
+//! Lays out the tokenizer's tables, which the program reads in place, and sizes its stack on Windows.
 
 use std::error::Error;
 use std::path::PathBuf;
@@ -13,6 +13,7 @@ use layout::{LEAD, LOWER, NUMBER, SLOTS, SPACE, SYMBOL, UPPER};
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=build.rs");
+    widen_stack_on_windows()?;
     let folder = PathBuf::from(env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?);
 
     let vocabulary = tiktoken::get_encoding("o200k_base").ok_or("o200k_base is missing")?;
@@ -33,6 +34,17 @@ fn main() -> Result<(), Box<dyn Error>> {
         fs::write(folder.join(name), bytes)?;
     }
     Ok(fs::write(folder.join("classes"), classes()?)?)
+}
+
+/// Windows gives a program 1 MiB. The limits on nesting assume the 8 MiB of Linux and macOS.
+fn widen_stack_on_windows() -> Result<(), env::VarError> {
+    const BYTES: usize = 8 << 20;
+    if env::var("CARGO_CFG_TARGET_OS")? == "windows" {
+        let is_msvc = env::var("CARGO_CFG_TARGET_ENV")? == "msvc";
+        let flag = if is_msvc { "/STACK:" } else { "-Wl,--stack," };
+        println!("cargo::rustc-link-arg-bins={flag}{BYTES}");
+    }
+    Ok(())
 }
 
 fn classes() -> Result<Vec<u8>, Box<dyn Error>> {

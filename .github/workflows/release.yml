@@ -74,11 +74,11 @@ jobs:
           target/dist/promptc check --strict --no-user
           tar -czf "dist/$ARCHIVE.tar.gz" -C target/dist promptc
 
-      # It needs no C runtime to be installed, and has a stack as large as on the other systems.
+      # It needs no C runtime to be installed.
       - name: Build the binary for Windows
         if: runner.os == 'Windows'
         run: |
-          cargo rustc --profile dist --locked --bin promptc -- -C target-feature=+crt-static -C link-arg=-STACK:8388608
+          cargo rustc --profile dist --locked --bin promptc -- -C target-feature=+crt-static
           target/dist/promptc.exe check --strict --no-user
           cd target/dist
           7z a "../../dist/$ARCHIVE.zip" promptc.exe
