@@ -1,14 +1,14 @@
 //! The main commands, through the binary, with no shell and no links. `tests/cli` needs both, so
 //! these are the only tests of the program that run on Windows.
 
-use std::fs;
 use std::io::Write;
 use std::process::{Command, Stdio};
+use std::{env, fs};
 
 use serde_json::Value;
 use tempfile::TempDir;
 
-/// Commands run in `work`. The user root is beside it, and is empty.
+/// Commands run in `work`. Beside it are an empty user root, and `bin`, which leads the PATH.
 struct Folder(TempDir);
 
 impl Folder {
@@ -37,10 +37,14 @@ impl Folder {
 
     #[track_caller]
     fn run_with_input(&self, arguments: &str, input: &str, status: i32) -> String {
+        let inherited = env::var_os("PATH").unwrap();
+        let programs = [self.0.path().join("bin")].into_iter().chain(env::split_paths(&inherited));
         let mut child = Command::new(env!("CARGO_BIN_EXE_promptc"))
             .args(arguments.split(' '))
             .current_dir(self.0.path().join("work"))
             .env("PROMPTC_CONFIG_DIR", self.0.path().join("user"))
+            .env("XDG_STATE_HOME", self.0.path().join("state"))
+            .env("PATH", env::join_paths(programs).unwrap())
             .env("NO_COLOR", "1")
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -145,4 +149,50 @@ fn serve_answers_each_line_however_it_ends() {
     assert_eq!(answers.len(), 2);
     assert_eq!(answers[0]["text"], PIRATE.trim_end());
     assert_eq!(answers[1]["error"]["code"], "unknown-name");
+}
+
+#[test]
+fn writers_take_turns_and_leave_no_lock_file() {
+    let folder = Folder::with(&[
+        ("promptc.toml", "build.targets = ['codex']\n"),
+        ("personas/default.md", "Use tabs.\n"),
+    ]);
+    std::thread::scope(|threads| {
+        for _ in 0..3 {
+            threads.spawn(|| folder.run("build", 0));
+            threads.spawn(|| folder.run("render -o prompt.txt", 0));
+        }
+    });
+    assert_eq!(folder.read("prompt.txt"), "Use tabs.\n");
+    let locks = ignore::WalkBuilder::new(folder.0.path()).standard_filters(false).build();
+    let locks: Vec<_> = locks
+        .map(|entry| entry.unwrap().into_path())
+        .filter(|path| path.to_string_lossy().ends_with("promptc-lock"))
+        .collect();
+    assert!(locks.is_empty(), "{locks:?}");
+}
+
+#[test]
+fn the_deepest_chain_of_files_fits_on_the_stack() {
+    let folder = Folder::with(&[]);
+    for depth in 0..250 {
+        folder.write(&format!("f{depth}.toml"), &format!("extends = 'f{}.toml'\n", depth + 1));
+    }
+    let nested = format!("vars.deep = {}1{}\n", "[".repeat(70), "]".repeat(70));
+    folder.write("f250.toml", &format!("{nested}assistant.system_prompts = ['End.']\n"));
+    assert_eq!(folder.run("render --no-base ./f0.toml", 0), "End.\n");
+}
+
+/// npm installs both files. The one without an extension is for Git's bash.
+#[cfg(windows)]
+#[test]
+fn exec_starts_a_program_that_npm_installed() {
+    let folder = Folder::with(&[
+        ("personas/default.md", "Use tabs."),
+        ("../bin/claude", "#!/bin/sh\n"),
+        ("../bin/claude.cmd", "@echo %*\r\n@exit /b 7\r\n"),
+    ]);
+    let arguments = folder.run("exec -- claude -p hello", 7);
+    assert!(arguments.contains("--append-system-prompt-file"), "{arguments}");
+    assert!(arguments.trim_end().ends_with("-p hello"), "{arguments}");
 }

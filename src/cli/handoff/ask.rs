@@ -2,9 +2,10 @@
 
 use std::ffi::{OsStr, OsString};
 use std::io::{self, Read, Write};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use super::failure::cannot_run;
+use crate::cli::platform;
 use promptc::wording::quoted;
 use promptc::{Code, Diagnostic, Result};
 
@@ -15,7 +16,7 @@ const ANSWER_BYTES: usize = ANSWER_MIB << 20;
 /// Writes `question` to its standard input, and returns its standard output.
 pub fn ask(program: &OsStr, arguments: &[OsString], question: &str) -> Result<Vec<u8>> {
     let failed = |error: io::Error| cannot_run(program, &error);
-    let mut command = Command::new(program);
+    let mut command = platform::command(program);
     let mut child = command
         .args(arguments)
         .stdin(Stdio::piped())

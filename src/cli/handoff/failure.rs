@@ -16,6 +16,13 @@ pub(super) fn cannot_run(program: &OsStr, error: &io::Error) -> Diagnostic {
         .with_help(
             "install it, or give its path; a shell's aliases and functions are not seen here",
         ),
+        io::ErrorKind::InvalidInput if cfg!(windows) => Diagnostic::error(
+            Code::ProgramFailed,
+            format!(
+                "cannot run {name}: a `.cmd` or `.bat` file takes no line break in an argument"
+            ),
+        )
+        .with_help("give that text on standard input"),
         _ => Diagnostic::error(Code::ProgramFailed, format!("cannot run {name}: {}", cause(error))),
     }
 }

@@ -6,13 +6,11 @@ use std::path::{Path, PathBuf};
 use super::arguments::{Argument, Syntax, is_among};
 use super::environment::Environment;
 use super::loan::Loan;
+use crate::cli::platform::ARGUMENT_BYTES;
 use promptc::ops::StartUp;
 use promptc::system::Disk;
 use promptc::wording::grouped;
 use promptc::{Code, Diagnostic, Result};
-
-/// A prompt passed as one argument: Linux's 128 KiB, less room for a flag's name.
-const ARGUMENT_BYTES: usize = 131_000;
 
 pub(super) const PLACEHOLDER: &str = "{prompt_file}";
 

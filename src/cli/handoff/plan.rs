@@ -60,7 +60,8 @@ impl Invocation<'_> {
     }
 
     fn name(&self) -> String {
-        Path::new(self.program).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+        let name = Path::new(self.program).file_stem().unwrap_or_default().to_string_lossy();
+        if cfg!(windows) { name.to_lowercase() } else { name.into_owned() }
     }
 
     fn known(&self) -> Option<Program> {

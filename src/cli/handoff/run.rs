@@ -3,7 +3,6 @@
 use std::ffi::{OsStr, OsString};
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use super::environment::Environment;
 use super::failure::cannot_run;
@@ -63,7 +62,7 @@ impl Handoff<'_> {
         }
         let loan = launch.loan.map(Loan::place).transpose()?;
 
-        let child = Command::new(self.invocation.program)
+        let child = platform::command(self.invocation.program)
             .args(launch.arguments)
             .envs(launch.environment)
             .spawn();

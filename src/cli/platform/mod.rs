@@ -12,6 +12,6 @@ mod other;
 mod unix;
 
 #[cfg(not(unix))]
-pub use other::{Signals, create_private, private_folder};
+pub use other::{ARGUMENT_BYTES, Signals, command, create_private, private_folder};
 #[cfg(unix)]
-pub use unix::{Signals, create_private, private_folder};
+pub use unix::{ARGUMENT_BYTES, Signals, command, create_private, private_folder};

@@ -1,10 +1,19 @@
 //! Windows. `unix.rs` says what each function is for.
 
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io;
 use std::path::Path;
-use std::process::Child;
+use std::process::{Child, Command};
 use std::sync::Arc;
+
+/// A whole command line holds 32,767 characters.
+pub const ARGUMENT_BYTES: usize = 30_000;
+
+/// `Command` looks only for an `.exe`, and npm installs `claude` as `claude.cmd`.
+pub fn command(program: &OsStr) -> Command {
+    Command::new(which::which(program).unwrap_or_else(|_| program.into()))
+}
 
 /// The temporary folder is the user's own.
 pub fn private_folder(

@@ -1,12 +1,12 @@
 //! Signals and private files on Linux, macOS and the other Unixes.
 
-use std::ffi::c_int;
+use std::ffi::{OsStr, c_int};
 use std::fs::{self, File, Permissions};
 use std::io;
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
-use std::process::Child;
+use std::process::{Child, Command};
 
 use rustix::process::{Pid, Signal, kill_process};
 use signal_hook::consts::{
@@ -22,6 +22,14 @@ const SI_KERNEL: c_int = 0x80;
 const LAST_SIGNAL: c_int = 64;
 /// These do not end promptc.
 const HARMLESS: [c_int; 7] = [SIGCONT, SIGPIPE, SIGTSTP, SIGTTIN, SIGTTOU, SIGURG, SIGWINCH];
+
+/// The most that a prompt may take as one argument: Linux's 128 KiB, less room for a flag's name.
+pub const ARGUMENT_BYTES: usize = 131_000;
+
+/// The program that a shell would start under this name.
+pub fn command(program: &OsStr) -> Command {
+    Command::new(program)
+}
 
 pub fn private_folder(
     builder: &mut tempfile::Builder<'_, '_>,
