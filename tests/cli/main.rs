@@ -2,6 +2,7 @@
 //! environment. One test program, so that it is linked once.
 #![cfg(unix)]
 
+mod action;
 mod aichat_roles;
 mod architecture;
 mod bare_names;
