@@ -43,7 +43,7 @@ impl Plans {
     /// `None` unless names alone say what the request's stack is, as they do for an application.
     pub fn key_of(request: &Request) -> Option<CacheKey> {
         let Request { selection, conversation, without, runtime, faults, .. } = request;
-        let Selection { overlays, settings_only: 0, no_base: false } = selection else {
+        let Selection { overlays, settings_only: 0, on_top: _, no_base: false } = selection else {
             return None;
         };
         let is_usual = runtime.mode == Mode::Real && runtime.target.is_none();

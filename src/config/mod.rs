@@ -21,6 +21,7 @@ mod input;
 mod instruction;
 pub mod keys;
 mod layer;
+mod literal;
 mod llm_template;
 mod markdown;
 mod metadata;

@@ -7,7 +7,7 @@ use super::document::Document;
 use super::search::Hit;
 use super::unknown_name::{Asker, unknown_name};
 use super::{Root, Search, Session, ensure_links_stay_inside, fabric, inline};
-use crate::config::Assignment;
+use crate::config::{Assignment, Layer};
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::origin::{Located, Source};
@@ -20,7 +20,9 @@ use crate::text::Text;
 pub enum Overlay {
     /// From the command line: JSON, a path, an assignment or a name.
     Typed(String),
-    /// The same forms, from a generator's `prompt`, and so bound by what its file may read.
+    /// From `--text`.
+    Literal(String),
+    /// The forms of `Typed`, from a generator's `prompt`, and so bound by what its file may read.
     Declared(Located<Text>),
     /// Only ever a name, and never one that leads out of the folders that are searched.
     Name(String),
@@ -38,6 +40,7 @@ impl Overlay {
     pub fn written(&self) -> &str {
         match self {
             Overlay::Typed(text)
+            | Overlay::Literal(text)
             | Overlay::Name(text)
             | Overlay::Requested(text)
             | Overlay::File(text, _)
@@ -109,6 +112,10 @@ impl Overlay {
             Overlay::Name(name) => search.find(name),
             Overlay::Requested(name) => {
                 search.find_for_request(name)?.into_iter().map(unquoted).collect()
+            }
+            Overlay::Literal(text) => {
+                let layer = Layer::literal(&Source::argument("--text", text));
+                Ok(vec![(Root::Workspace, Document::of(|_| layer))])
             }
             Overlay::Inline(source) => Ok(vec![(Root::Workspace, inline::read(source)?)]),
             Overlay::File(_, found) => Ok(vec![(Root::Workspace, session.document(found)?)]),

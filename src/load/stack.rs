@@ -15,6 +15,8 @@ pub struct Selection {
     pub overlays: Vec<Overlay>,
     /// This many overlays, from the first, give their settings and no entries.
     pub settings_only: usize,
+    /// This many overlays, from the last, stay on top of any that a command adds.
+    pub on_top: usize,
     pub no_base: bool,
 }
 

@@ -60,7 +60,7 @@ pub fn unknown_name(search: &Search<'_>, name: &str, asker: Asker) -> Diagnostic
     } else if files.is(Kind::Folder, &files.cwd.join(name)).unwrap_or(false) && !name.is_empty() {
         error = error.with_help("that is a folder: name a file in it");
     } else if name.contains(' ') && asker == Asker::CommandLine {
-        error = error.with_help("to add it as text, put `assistant.system_prompts+=` before it");
+        error = error.with_help("to add it as text, put `-t` before it");
     }
     if !search.session.snapshot.options.hidden.is_empty() {
         error = error.with_help("your user root and private root are left out here");

@@ -234,7 +234,8 @@ impl Request {
 
     pub(crate) fn with(&self, overlays: impl IntoIterator<Item = Overlay>) -> Self {
         let mut request = self.clone();
-        request.selection.overlays.extend(overlays);
+        let place = self.selection.overlays.len().saturating_sub(self.selection.on_top);
+        request.selection.overlays.splice(place..place, overlays);
         request
     }
 }

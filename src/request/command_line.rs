@@ -23,6 +23,11 @@ use crate::template::{Clock, Given, VarFlag, Zone, read_tool_list};
 pub struct CommandLine {
     /// `--cfg`: each a name, a path, a JSON object or an assignment.
     pub cfg: Vec<String>,
+    /// `--text`: each text in order, after the number of `cfg` that come before it.
+    pub texts: Vec<(usize, String)>,
+    /// How many of `cfg` and `texts`, from the last, apply after what the command adds, such as a
+    /// side of a diff.
+    pub on_top: usize,
     /// `--without`.
     pub without: Vec<String>,
     /// `--no-base`.
@@ -74,7 +79,10 @@ impl CommandLine {
         request.is_from_command_line = true;
         let Request { selection, runtime, faults, .. } = &mut request;
         selection.overlays.extend(self.cfg.iter().cloned().map(Overlay::Typed));
-        selection.no_base = self.no_base;
+        for (before, text) in self.texts.iter().rev() {
+            selection.overlays.insert(self.cfg.len().min(*before), Overlay::Literal(text.clone()));
+        }
+        (selection.no_base, selection.on_top) = (self.no_base, self.on_top);
         runtime.is_typed = true;
         (runtime.key, runtime.max_tokens) = (self.key.clone(), self.max_tokens);
         for variable in &self.variables {

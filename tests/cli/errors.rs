@@ -98,7 +98,7 @@ fn a_newcomers_slips_get_their_fix() {
         Project::with(&[("personas/a.toml", "extends = ['reviewer', 'k/x.md']"), ("k/x.md", "x")]);
     project.run("render -c a").refuses(&["`builtin:reviewer`", "`../k/x.md`"]);
     project.shell("promptc render -c <(echo Be brief.)").refuses(&["read as TOML"]);
-    project.run("render -c 'Be brief.'").refuses(&["`assistant.system_prompts+=`"]);
+    project.run("render -c 'Be brief.'").refuses(&["`-t`"]);
     project.write("path.toml", r#"assistant.system_prompts = "C:\Users""#);
     project.run("render -c path.toml").refuses(&["path.toml:1", "a literal string"]);
     project.write("two.yaml", "description: a\n---\ndescription: b\n");
