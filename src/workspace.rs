@@ -56,13 +56,8 @@ impl Workspace {
 
     /// Opens a folder, with more roots or more that it may read.
     pub fn open_with(folder: impl AsRef<Path>, options: Options) -> Result<Workspace, Diagnostic> {
-        let typed = folder.as_ref();
-        let (files, folder) = files_in(typed, &options)?;
+        let (files, folder) = files_in_workspace(folder.as_ref(), &options)?;
         let real = files.cwd.clone();
-        if let Some(help) = better_folder(&files, &real)? {
-            let message = format!("{} is not a workspace", typed.display());
-            return Err(Diagnostic::error(Code::Usage, message).with_help(help));
-        }
         let workspace = Workspace::of(files, options, Some(real))?.at_chosen_revision()?;
         let preloaded = Preloaded::of(&workspace.snapshot);
         Ok(Workspace {
@@ -77,6 +72,19 @@ impl Workspace {
         let (files, _) = files_in(folder.as_ref(), &options)?;
         let top = layout::workspace_around(&files, &files.cwd)?;
         Workspace::of(files, options, top)?.at_chosen_revision()
+    }
+
+    /// The workspace in `folder`, for someone who works in `current`, as with `--workspace`. The
+    /// paths of a [`CommandLine`] start from `current`. It reads as [`around`](Self::around) does.
+    pub fn seen_from(
+        folder: impl AsRef<Path>,
+        current: impl AsRef<Path>,
+        options: Options,
+    ) -> Result<Workspace, Diagnostic> {
+        let (mut files, _) = files_in_workspace(folder.as_ref(), &options)?;
+        let current = files.real_path(current.as_ref())?;
+        let top = std::mem::replace(&mut files.cwd, current);
+        Workspace::of(files, options, Some(top))?.at_chosen_revision()
     }
 
     /// The real path of the workspace, or of the folder that has none around it.
@@ -306,6 +314,16 @@ fn files_in(typed: &Path, options: &Options) -> Result<(Files, PathBuf)> {
         }
     };
     Ok((Files::new(system, real, options.standard_input).checked_out(options.purpose)?, given))
+}
+
+/// The same, for a folder that must be a workspace itself.
+fn files_in_workspace(typed: &Path, options: &Options) -> Result<(Files, PathBuf)> {
+    let (files, given) = files_in(typed, options)?;
+    if let Some(help) = better_folder(&files, &files.cwd)? {
+        let message = format!("{} is not a workspace", typed.display());
+        return Err(Diagnostic::error(Code::Usage, message).with_help(help));
+    }
+    Ok((files, given))
 }
 
 /// If `folder` cannot be a workspace, the help that says what to open instead.
