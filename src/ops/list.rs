@@ -1,11 +1,12 @@
 //! What can be named: personas, other overlays, and the sources of a build.
 
+use indexmap::IndexSet;
 use serde::Serialize;
 use serde_json::json;
 
 use crate::build::{self, sources};
 use crate::diagnostic::{Diagnostics, Result};
-use crate::load::{Listed, Listing, Overlay};
+use crate::load::{Listed, Listing, Overlay, Root};
 use crate::merge::matches_name;
 use crate::output::{Look, Page, cell, json, style, width_of};
 use crate::request::Request;
@@ -118,6 +119,25 @@ impl ListReport {
         json::document(
             &json!({ "version": json::VERSION, "overlays": self.overlays, "sources": self.sources }),
         )
+    }
+
+    /// What `list --names` prints: each name once, as `--cfg` takes it. One's own personas come
+    /// first, then those under a load path, in a package or built in, and then all else.
+    pub fn names(&self) -> String {
+        let mut overlays: Vec<_> = self.overlays.iter().collect();
+        overlays.sort_by_key(|row| {
+            let is_theirs = (row.root == Root::Builtin.name(), row.package.is_some());
+            (!row.persona, is_theirs, !row.name.starts_with("personas/"))
+        });
+        let sources = self.sources.iter().map(|row| row.name.as_str());
+        let all: IndexSet<&str> =
+            overlays.iter().map(|row| row.name.as_str()).chain(sources).collect();
+        // A control character would break the list, or drive the terminal.
+        let lines = all.into_iter().filter(|name| !name.contains(char::is_control)).map(|name| {
+            let is_misread = name.starts_with(['-', '{']) || name.contains('=');
+            format!("{}{name}\n", if is_misread { "@" } else { "" })
+        });
+        lines.collect()
     }
 
     /// For people.

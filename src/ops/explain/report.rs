@@ -20,6 +20,8 @@ pub struct ExplainRequest {
     /// Chooses the entries with this id, tag or title, else those that hold this text. If the prompt
     /// has no overlay, and this is the name of one, it is taken as that.
     pub pattern: Option<String>,
+    /// A `pattern` that is an overlay's name is taken as that, though the prompt has others.
+    pub prefers_overlay: bool,
     /// A git revision to take the files from.
     pub revision: Option<String>,
 }
@@ -40,9 +42,7 @@ pub fn explain(
     Tokenizer::ensure_available()?;
     let workspace = workspace.thawed().replaying(asked.revision.as_deref())?;
     let (mut request, mut pattern) = (asked.prompt.clone(), asked.pattern.clone());
-    if request.selection.overlays.is_empty()
-        && let Some(name) = pattern.take_if(|word| workspace.can_name(word))
-    {
+    if let Some(name) = pattern.take_if(|word| means_overlay(&workspace, asked, word)) {
         request = request.with([request.overlay(&name)]);
     }
     let mut prompt = compile(&mut request, &workspace)?;
@@ -52,6 +52,18 @@ pub fn explain(
     let built = BuiltSource::all_in(&workspace, &request, &prompt);
     built.iter().for_each(|source| prompt.warnings.add_all(&source.warnings()));
     Ok(ExplainReport { prompt, built, pattern })
+}
+
+/// On a command line, a word that no entry answers to is an overlay, if it can be one.
+fn means_overlay(workspace: &Workspace, asked: &ExplainRequest, word: &str) -> bool {
+    let (request, is_name) = (&asked.prompt, workspace.can_name(word));
+    if is_name && (asked.prefers_overlay || request.selection.overlays.is_empty()) {
+        return true;
+    }
+    let finds_entry = |prompt: Prompt| Explanation::new(&prompt, &[], Some(word)).is_ok();
+    request.is_from_command_line
+        && (is_name || !workspace.lacks(&request.overlay(word)))
+        && !compile(&mut request.clone(), workspace).is_ok_and(finds_entry)
 }
 
 fn compile(request: &mut Request, workspace: &Workspace) -> Result<Prompt, Diagnostics> {
