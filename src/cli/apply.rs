@@ -3,16 +3,17 @@
 use clap::Args;
 
 use super::flags::Compose;
+use super::overlays;
 use super::{Console, Failure, Outcome, Status, host};
 
 use promptc::ops::{self, ApplyRequest};
 use promptc::{Code, Diagnostic};
 
 #[derive(Args)]
-#[command(override_usage = "promptc apply [OPTIONS] --conversation <DIR>", mut_arg("at", |at| at.hide(true)), after_help = "\
+#[command(arg = overlays::personas(), override_usage = "promptc apply [OPTIONS] --conversation <DIR> [PERSONA]...", mut_arg("at", |at| at.hide(true)), after_help = "\
 Examples:
   promptc apply --conversation chat                  start one, with the base
-  promptc apply --conversation chat -c reviewer      record the switch, and print what is new")]
+  promptc apply --conversation chat reviewer         record the switch, and print what is new")]
 pub(super) struct Apply {
     /// Add to a conversation of JP's, as JP will not open it again
     #[arg(long)]

@@ -54,6 +54,7 @@ pub(super) struct Build {
 
 impl Build {
     pub fn run(mut self, console: &Console) -> Outcome {
+        console.page_if(self.check);
         let folder = match host::user_root().filter(|_| self.user) {
             Some(root) => root,
             None => self.roots.workspace()?.folder().to_owned(),

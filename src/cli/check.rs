@@ -3,6 +3,7 @@
 use clap::{Args, ValueEnum};
 
 use super::flags::Compose;
+use super::overlays::{self, PERSONAS};
 use super::{Console, Outcome, Status};
 use promptc::Severity;
 use promptc::ops::{CheckRequest, check};
@@ -15,17 +16,15 @@ enum Format {
 }
 
 #[derive(Args)]
-#[command(after_help = "\
+#[command(
+    arg = overlays::personas().help("Check these, each on the base [default: every persona, and all that is built]"),
+    after_help = "\
 Examples:
   promptc check
   promptc check --strict reviewer writer
 
 Exit status: 0 if all is well, 1 on any error (with --strict, on warnings too).")]
 pub(super) struct Check {
-    /// The overlays to check, each on the base [default: every persona, and all that is built]
-    #[arg(value_name = "NAME")]
-    names: Vec<String>,
-
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
@@ -39,10 +38,10 @@ pub(super) struct Check {
 }
 
 impl Check {
-    pub fn run(self, console: &Console) -> Outcome {
+    pub fn run(mut self, console: &Console) -> Outcome {
+        let names = self.compose.overlays.take_all(PERSONAS);
         let (request, workspace) = self.compose.open(&[])?;
-        let request =
-            self.names.iter().fold(CheckRequest::new(request), |all, name| all.only(name));
+        let request = names.iter().fold(CheckRequest::new(request), |all, name| all.only(name));
         let report = check(&workspace, &request)?;
         match self.format {
             Format::Json => console.print(&report.json())?,

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand, ValueHint};
 
 use super::{
-    Console, Outcome, add, apply, build, check, diff, exec, explain, generate, history, import,
-    init, list, migrate, reference, render, serve, update,
+    Console, Outcome, add, apply, build, check, diff, edit, exec, explain, generate, history,
+    import, init, list, migrate, reference, render, serve, update,
 };
 
 /// A compiler for LLM system prompts: layer them, compare them, hand them over
@@ -17,7 +17,7 @@ use super::{
     max_term_width = 100,
     after_help = "\
 Examples:
-  promptc render reviewer
+  promptc render reviewer -t 'Answer in French.'
   promptc diff reviewer architect
   git diff | promptc exec reviewer -- llm 'Review this'
   promptc help render
@@ -28,6 +28,14 @@ pub struct Cli {
     /// Change to this folder first
     #[arg(short = 'C', global = true, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "Global options")]
     pub(super) folder: Option<PathBuf>,
+
+    /// Take the prompts from this workspace, and stay in the current folder
+    #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "Global options")]
+    pub(super) workspace: Option<PathBuf>,
+
+    /// Never send long output to a pager
+    #[arg(long, global = true, help_heading = "Global options")]
+    pub(super) no_pager: bool,
 
     /// When to use colour
     #[arg(
@@ -54,6 +62,8 @@ pub(super) enum Command {
     Explain(explain::Explain),
     /// List the personas, and all else that can be named
     List(list::List),
+    /// Open a persona in your editor, or start a new one
+    Edit(edit::Edit),
     /// Try every persona in every variant, and report what is wrong
     Check(check::Check),
     /// Start a workspace here, with the built-in personas or empty
@@ -93,6 +103,7 @@ impl Cli {
             Command::Diff(command) => command.run(console),
             Command::Explain(command) => command.run(console),
             Command::List(command) => command.run(console),
+            Command::Edit(command) => command.run(console),
             Command::Check(command) => command.run(console),
             Command::Init(command) => command.run(console),
             Command::Build(command) => command.run(console),

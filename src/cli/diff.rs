@@ -6,6 +6,7 @@ use clap::{Args, ValueEnum};
 use indicatif::{ProgressBar, ProgressFinish};
 
 use super::flags::Compose;
+use super::overlays::{self, CFG, PERSONAS};
 use super::{Console, Outcome, Status};
 use promptc::Request;
 use promptc::ops::{DiffRequest, diff};
@@ -16,25 +17,26 @@ use promptc::{Code, Diagnostic};
 const BAR_AFTER: Duration = Duration::from_millis(300);
 
 #[derive(Args)]
-#[command(after_help = "\
+#[command(
+    arg = overlays::personas()
+        .required_unless_present_any(["left", "right", "rev", CFG])
+        .help("One to compare with the base, or two; each is anything that --cfg takes"),
+    after_help = "\
 Examples:
-  promptc diff personas/reviewer personas/architect
+  promptc diff reviewer architect
+  promptc diff --cfg=reviewer --cfg=architect        the same, as there is nothing else to compare
   promptc diff reviewer                              the base, against the base plus reviewer
   promptc diff --left reviewer --left writer --right reviewer
   promptc diff --rev HEAD                            every persona, against the last commit
 
 Exit status: 0 if the prompts are equal, 1 if they differ, 2 for an error.")]
 pub(super) struct Diff {
-    /// One overlay, to compare with the base, or two; each is anything --cfg takes
-    #[arg(value_name = "OVERLAY", num_args = 0..=2, required_unless_present_any = ["left", "right", "rev"])]
-    overlays: Vec<String>,
-
     /// An overlay for the left side alone
-    #[arg(long, value_name = "ARG", conflicts_with_all = ["overlays", "rev"])]
+    #[arg(long, value_name = "ARG", conflicts_with_all = [PERSONAS, "rev"])]
     left: Vec<String>,
 
     /// An overlay for the right side alone
-    #[arg(long, value_name = "ARG", conflicts_with_all = ["overlays", "rev"])]
+    #[arg(long, value_name = "ARG", conflicts_with_all = [PERSONAS, "rev"])]
     right: Vec<String>,
 
     /// Compare one overlay, or every persona, at this git revision with the working tree
@@ -62,9 +64,15 @@ enum Format {
 }
 
 impl Diff {
-    pub fn run(self, console: &Console) -> Outcome {
+    pub fn run(mut self, console: &Console) -> Outcome {
+        console.page_if(true);
+        let overlays = &mut self.compose.overlays;
+        let has_sides = overlays.has(PERSONAS)
+            || self.rev.is_some()
+            || !(self.left.is_empty() && self.right.is_empty());
+        let compared = overlays.take_all(if has_sides { PERSONAS } else { CFG });
         let (request, workspace) = self.compose.open(&[])?;
-        let report = diff(&workspace, &self.request(request)?)?;
+        let report = diff(&workspace, &self.request(request, &compared)?)?;
         console.report(report.warnings());
         if let Some(note) = report.example_note() {
             console.note(&note);
@@ -86,10 +94,16 @@ impl Diff {
         Ok(Status::found_if(!report.is_equal()))
     }
 
-    fn request(&self, each: Request) -> Result<DiffRequest, Diagnostic> {
+    fn request(&self, each: Request, compared: &[String]) -> Result<DiffRequest, Diagnostic> {
+        if compared.len() > 2 {
+            let message = format!("a diff has two sides, and {} were given", compared.len());
+            return Err(Diagnostic::error(Code::Usage, message)
+                .with_help("say where each belongs, as in `diff --left A --left B --right C`")
+                .with_help("beside those, or bare names, --cfg applies to both sides"));
+        }
         let Some(revision) = &self.rev else {
-            let (left, right) = match self.overlays.len().checked_sub(1) {
-                Some(last) => self.overlays.split_at(last),
+            let (left, right) = match compared.len().checked_sub(1) {
+                Some(last) => compared.split_at(last),
                 None => (&self.left[..], &self.right[..]),
             };
             return Ok(DiffRequest::stacks(each, left, right));
@@ -100,7 +114,7 @@ impl Diff {
             Format::Json => review.without_patch(),
             Format::Text | Format::Markdown => review.without_patch().without_prompt_diffs(),
         };
-        match &self.overlays[..] {
+        match compared {
             [] => Ok(review),
             [overlay] => Ok(review.only(overlay)),
             _ => {

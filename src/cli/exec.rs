@@ -27,6 +27,9 @@ Examples:
 Exit status: the program's own, or 2 if it was never started."
 )]
 pub(super) struct Exec {
+    #[command(flatten)]
+    compose: Compose,
+
     /// Print the command, and run nothing
     #[arg(long)]
     dry_run: bool,
@@ -50,9 +53,6 @@ pub(super) struct Exec {
     /// Leave out the shared base, for a program that reads it in a way that promptc does not know
     #[arg(long)]
     only_new: bool,
-
-    #[command(flatten)]
-    compose: Compose,
 
     /// The program and its arguments
     #[arg(value_name = "PROGRAM", required = true, trailing_var_arg = true)]

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum, ValueHint};
 
 use super::host;
+use super::overlays::Overlays;
 use super::variables::{CONTEXT, Variables};
 use promptc::{Diagnostic, Diagnostics, Options, Request, Workspace};
 
@@ -21,12 +22,11 @@ pub(super) enum OutputFormat {
 
 #[derive(Args)]
 pub(super) struct Compose {
-    /// An overlay: a name, a file, a JSON object or KEY=TEXT. They apply in order
-    #[arg(short, long, value_name = "ARG", value_hint = ValueHint::FilePath, help_heading = LAYERS)]
-    pub cfg: Vec<String>,
+    #[command(flatten)]
+    pub overlays: Overlays,
 
     /// Drop the entries whose id, tag or title matches; `*` is the wildcard
-    #[arg(long, value_name = "PATTERN", help_heading = LAYERS)]
+    #[arg(long, value_name = "PATTERN")]
     without: Vec<String>,
 
     /// Leave out the base's entries, and keep its other settings
@@ -78,22 +78,26 @@ pub(super) struct Roots {
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = LAYERS)]
     allow_read: Vec<PathBuf>,
 
+    #[arg(from_global)]
+    pub workspace: Option<PathBuf>,
+
     #[arg(skip)]
     pub will_write: bool,
 }
 
 impl Roots {
-    /// The workspace around the current folder.
+    /// The workspace of `--workspace`, or else the one around the current folder.
     pub fn workspace(&self) -> Result<Workspace, Diagnostic> {
         let mut options = self.allow_read.iter().fold(host::options(), Options::allow_read);
         options = match self.no_user {
             true => options.without_private_root(),
             false => host::user_root().into_iter().fold(options.private_root(), Options::user_root),
         };
-        Workspace::around(
-            host::current_folder()?,
-            if self.will_write { options.for_writing() } else { options },
-        )
+        let options = if self.will_write { options.for_writing() } else { options };
+        match &self.workspace {
+            Some(folder) => Workspace::seen_from(folder, host::current_folder()?, options),
+            None => Workspace::around(host::current_folder()?, options),
+        }
     }
 }
 
@@ -101,7 +105,8 @@ impl Compose {
     /// `other_inputs` are the command's own arguments that name something to read.
     pub fn open(&self, other_inputs: &[&Path]) -> Result<(Request, Workspace), Diagnostics> {
         let mut flags = host::command_line(self.now.clone())?;
-        (flags.cfg, flags.without) = (self.cfg.clone(), self.without.clone());
+        self.overlays.put_into(&mut flags);
+        flags.without.clone_from(&self.without);
         (flags.no_base, flags.max_tokens) = (self.no_base, self.max_tokens);
         (flags.variables, flags.tools) = (self.variables.0.clone(), self.tools.clone());
         (flags.conversation, flags.at) = (self.conversation.clone(), self.at);

@@ -7,6 +7,7 @@ use std::time::Instant;
 use clap::Args;
 
 use super::flags::Compose;
+use super::overlays::PERSONAS;
 use super::{Console, Outcome, Status, host};
 use crate::cli::handoff::ask;
 use promptc::ops::Generation;
@@ -35,6 +36,11 @@ pub(super) struct Generate {
 
     #[command(flatten)]
     compose: Compose,
+
+    // clap needs these declared ahead of the program. `compose` reads them, so it comes first.
+    /// A persona, or anything else that --cfg takes
+    #[arg(id = PERSONAS, value_name = "PERSONA")]
+    _personas: Vec<String>,
 
     /// The program and its arguments
     #[arg(value_name = "PROGRAM", required = true, last = true)]

@@ -1,17 +1,16 @@
-//! The first page of `--help`, which groups the commands by job, and the colour of clap's messages.
+//! The first page of `--help`, which groups the commands by who needs them, and the colour of clap's messages.
 
 use std::ffi::OsString;
 
 use clap::builder::StyledStr;
 use clap::{ColorChoice, Command, ValueEnum};
 
-const GROUPS: [(&str, &[&str]); 7] = [
-    ("Use a prompt", &["render", "exec", "list", "init"]),
-    ("See what differs, and why", &["diff", "explain", "check"]),
-    ("Keep coding agents in step", &["import", "build"]),
-    ("Share between repositories", &["add", "update"]),
-    ("In an application", &["serve", "generate", "apply", "history"]),
-    ("Upgrade", &["migrate"]),
+const GROUPS: [(&str, &[&str]); 6] = [
+    ("Every day", &["render", "exec", "diff", "explain", "list", "edit"]),
+    ("To keep a workspace of prompts", &["init", "check"]),
+    ("For a team and its coding agents", &["import", "build", "add", "update"]),
+    ("For an application", &["serve", "generate", "apply", "history"]),
+    ("For files from JP", &["migrate"]),
     ("For your editor and shell", &["schema", "completions", "man"]),
 ];
 

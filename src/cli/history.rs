@@ -41,6 +41,7 @@ pub(super) struct History {
 
 impl History {
     pub fn run(self, console: &Console) -> Outcome {
+        console.page_if(true);
         let workspace = self.roots.workspace()?;
         let Some(name) = self.name else {
             let mut flags = CommandLine::default();

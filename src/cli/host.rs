@@ -82,6 +82,10 @@ fn own_folder(
     Some(path_in(variable).filter(|path| path.is_absolute()).or_else(usual)?.join("promptc"))
 }
 
+pub(super) fn variable(name: &str) -> Option<String> {
+    env::var(name).ok()
+}
+
 fn path_in(variable: &str) -> Option<PathBuf> {
     env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from)
 }

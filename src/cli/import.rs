@@ -26,6 +26,7 @@ pub(super) struct Import {
 
 impl Import {
     pub fn run(self, console: &Console) -> Outcome {
+        console.page_if(!self.write);
         let open = |options| Workspace::around(host::current_folder()?, options);
         let folder = ops::import_folder(&open(Options::new())?)?;
         let mut held = self.write.then(|| Lock::on_folder(&folder)).transpose()?;

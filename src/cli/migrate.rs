@@ -51,12 +51,14 @@ struct Totals {
 impl Migrate {
     pub fn run(mut self, console: &Console) -> Outcome {
         self.roots.will_write = true;
+        console.page_if(!self.write);
         let (workspace, mut targets) = (self.roots.workspace()?, Vec::new());
+        let whole = self.roots.workspace.as_ref().map(|_| workspace.folder());
         for path in self
             .paths
             .iter()
             .map(|path| Some(path.as_path()))
-            .chain(self.paths.is_empty().then_some(None))
+            .chain(self.paths.is_empty().then_some(whole))
         {
             targets.extend(Migration::of(&workspace, path)?);
         }

@@ -2,13 +2,13 @@
 
 mod add;
 mod apply;
-mod bare_names;
 mod build;
 mod check;
 mod commands;
 mod completion;
 mod console;
 mod diff;
+mod edit;
 mod edits;
 mod exec;
 mod explain;
@@ -23,6 +23,8 @@ mod init;
 mod list;
 mod migrate;
 mod outcome;
+mod overlays;
+mod pager;
 mod platform;
 mod reference;
 mod render;
@@ -30,6 +32,7 @@ mod reporter;
 mod serve;
 mod start;
 mod update;
+mod users_program;
 mod variables;
 
 use flags::OutputFormat;

@@ -50,6 +50,7 @@ pub(super) struct Man {
 
 impl Schema {
     pub fn run(self, console: &Console) -> Outcome {
+        console.page_if(true);
         console.print(&ops::schema()).map(|()| Status::Fine)
     }
 }

@@ -5,29 +5,25 @@ use std::path::PathBuf;
 use clap::Args;
 use clap::builder::PossibleValuesParser;
 
-use super::bare_names::BareNames;
 use super::flags::Compose;
+use super::overlays;
 use super::{Console, Outcome, Status, host};
 use promptc::ops::{self, RenderRequest};
 
 #[derive(Args)]
-#[command(after_help = "\
+#[command(arg = overlays::personas(), after_help = "\
 Examples:
   promptc render reviewer
-  promptc render reviewer -c 'assistant.system_prompts+=Answer in French.'
+  promptc render reviewer -t 'Answer in French.'
   promptc render reviewer --format anthropic
   promptc render --no-user -o AGENTS.md")]
 pub(super) struct Render {
     #[command(flatten)]
-    names: BareNames,
+    compose: Compose,
 
     /// Plain text, JSON with each entry's source, or a provider's request body
     #[arg(long, value_parser = PossibleValuesParser::new(ops::formats()), default_value = "text")]
     format: String,
-
-    /// A JSON request body to put the prompt into; `-` is standard input
-    #[arg(long, value_name = "FILE")]
-    request: Option<PathBuf>,
 
     /// Write to a file, atomically, and only if it changes
     #[arg(short, long, value_name = "FILE")]
@@ -37,6 +33,10 @@ pub(super) struct Render {
     #[arg(long, requires = "output")]
     check: bool,
 
+    /// A JSON request body to put the prompt into; `-` is standard input
+    #[arg(long, value_name = "FILE")]
+    request: Option<PathBuf>,
+
     /// Leave out what the base says already, for a program that has read it
     #[arg(long)]
     only_new: bool,
@@ -44,14 +44,11 @@ pub(super) struct Render {
     /// Use the files as they were at this git revision
     #[arg(long, value_name = "REV")]
     rev: Option<String>,
-
-    #[command(flatten)]
-    compose: Compose,
 }
 
 impl Render {
     pub fn run(mut self, console: &Console) -> Outcome {
-        self.names.insert_into(&mut self.compose.cfg);
+        console.page_if(self.output.is_none() || self.check);
         self.compose.roots.will_write = self.output.is_some();
         let (prompt, workspace) = self.compose.open(self.request.as_deref().as_slice())?;
         let mut request = RenderRequest::default();

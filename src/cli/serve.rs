@@ -30,11 +30,19 @@ pub(super) struct Serve {
     /// Let configuration read this folder, outside its project
     #[arg(long, value_name = "DIR")]
     allow_read: Vec<PathBuf>,
+
+    #[arg(from_global)]
+    workspace: Option<PathBuf>,
 }
 
 impl Serve {
     /// `start` is the current folder as the user named it.
     pub fn run(self, start: &Path, console: &Console) -> Outcome {
+        let (typed_in, mut start) = (host::current_folder()?, start.to_owned());
+        if let Some(folder) = &self.workspace {
+            host::change_folder(folder)?;
+            start.push(folder);
+        }
         let here = host::current_folder()?;
         let around = Workspace::around(&here, Options::new())?;
         // The built-in default must not stand in for an application's own prompt.
@@ -48,11 +56,11 @@ impl Serve {
         let mut options = self
             .allow_read
             .iter()
-            .map(|folder| here.join(folder))
+            .map(|folder| typed_in.join(folder))
             .fold(host::options(), Options::allow_read);
         options = self.rev.iter().fold(options, |options, name| options.revision(name));
         if let Some(root) = host::user_root().filter(|_| self.user_root) {
-            options = options.user_root(here.join(root));
+            options = options.user_root(typed_in.join(root));
         }
         if self.private_root {
             options = options.private_root();

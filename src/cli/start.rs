@@ -48,7 +48,7 @@ impl Cli {
     }
 
     pub fn console(&self) -> Console {
-        Console::new(self.color)
+        Console::new(self.color, !self.no_pager)
     }
 
     pub fn run(self, console: &Console) -> Outcome {
@@ -61,6 +61,14 @@ impl Cli {
             host::change_folder(folder)?;
             start.push(folder);
         }
-        self.run_command(&start, console)
+        // These take no path and start no program, so they can simply go there.
+        if let (Command::Init(_) | Command::Import(_), Some(folder)) =
+            (&self.command, &self.workspace)
+        {
+            host::change_folder(folder)?;
+        }
+        let outcome = self.run_command(&start, console);
+        let shown = console.show_held();
+        outcome.and_then(|status| shown.map(|()| status))
     }
 }

@@ -21,6 +21,7 @@ impl Args for Variables {
         command
             .arg(
                 flag(VALUE)
+                    .help_heading(None::<&'static str>)
                     .value_name("NAME=TEXT")
                     .help("Set a variable; NAME:=JSON sets it to data"),
             )

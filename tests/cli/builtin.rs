@@ -124,7 +124,7 @@ fn every_help_has_an_example() {
     all.sort_unstable();
     commands.sort_unstable();
     assert_eq!(commands, all);
-    assert_eq!(commands.len(), 19);
+    assert_eq!(commands.len(), 20);
     for command in commands {
         let help = project.run(&format!("{command} --help")).succeeds().stdout;
         assert!(

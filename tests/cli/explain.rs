@@ -126,6 +126,6 @@ fn the_name_of_a_persona_means_that_persona() {
     project.run("explain pirate").prints(&project.run("explain -c pirate").stdout);
     project.run("explain poet").prints(&project.run("explain -c poet").stdout);
     assert!(!project.run("explain 'a poet'").succeeds().stdout.contains("Rhyme."));
-    project.run("explain -c poet pirate").refuses(&["no entry is named `pirate`"]);
+    project.run("explain -c poet pirate").prints(&project.run("explain poet pirate").stdout);
     project.run("explain reviewer").shows(&["builtin:personas/reviewer.toml"]);
 }

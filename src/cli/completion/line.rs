@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use clap::{Arg, ArgMatches, Command, FromArgMatches};
 
 use crate::cli::flags::Roots;
-use crate::cli::host;
+use crate::cli::{host, overlays};
 
 /// Marks the cursor. No argument can hold it.
 const CURSOR: char = '\0';
 
 const FLAGS_THAT_TAKE_NAMES: [&str; 3] = ["cfg", "left", "right"];
-const COMMANDS_THAT_TAKE_NAMES: [&str; 4] = ["render", "diff", "check", "exec"];
+/// The others share one argument for personas.
+const COMMANDS_THAT_TAKE_NAMES: [&str; 2] = ["exec", "edit"];
 
 /// A line in words, without the shell's quotes. Nothing in it is expanded.
 pub struct Words {
@@ -53,12 +54,14 @@ impl NameAtCursor {
         let (name, matches) = all.subcommand()?;
         let takes_names = |argument: &&Arg| match argument.get_long() {
             Some(flag) => FLAGS_THAT_TAKE_NAMES.contains(&flag),
+            None if argument.get_id() == overlays::PERSONAS => true,
             None => argument.is_positional() && COMMANDS_THAT_TAKE_NAMES.contains(&name),
         };
         let arguments = program.find_subcommand(name)?.get_arguments();
         let typed = arguments.filter(takes_names).find_map(|one| value_at_cursor(matches, one))?;
         let folder = all.try_get_one::<PathBuf>("folder").ok()?.map(|path| with_home(path));
-        let roots = Roots::from_arg_matches(matches).ok()?;
+        let mut roots = Roots::from_arg_matches(matches).ok()?;
+        roots.workspace = roots.workspace.as_deref().map(with_home);
         (!typed.starts_with('-')).then_some(NameAtCursor { typed, folder, roots })
     }
 }
