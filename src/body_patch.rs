@@ -6,7 +6,7 @@
 use serde::Serialize;
 use serde_json::Value as Json;
 
-use crate::compose::Prompt;
+use crate::compose::{Prompt, PromptCopy};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::output::provider::{self, Provider, SDK_SETTINGS, SYSTEM_ROLES};
 use crate::output::reread;
@@ -81,6 +81,18 @@ pub enum BodyValue {
     List(Vec<BodyValue>),
     /// An object with these keys.
     Object(Vec<(String, BodyValue)>),
+}
+
+impl PromptCopy {
+    /// As [`Prompt::view`].
+    pub fn view(&self, format: &str) -> Result<BodyView, Diagnostic> {
+        self.prompt().view(format)
+    }
+
+    /// As [`Prompt::patch`]. A diagnostic points into the prompt's text, as there are no files.
+    pub fn patch(&self, format: &str, shown: impl Serialize) -> Result<BodyPatch, Diagnostic> {
+        self.prompt().patch(format, shown)
+    }
 }
 
 impl Prompt {

@@ -5,9 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Block, Prompt};
-use crate::body_patch::{BodyPatch, BodyView};
 use crate::config::{Cache, Entry, Fields, Separator, Turn};
-use crate::diagnostic::{Diagnostic, Result};
 use crate::origin::Source;
 
 /// Makes the same request bodies as the [`Prompt`] that it was made from, and needs no workspace.
@@ -54,17 +52,7 @@ impl Prompt {
 }
 
 impl PromptCopy {
-    /// As [`Prompt::view`].
-    pub fn view(&self, format: &str) -> Result<BodyView, Diagnostic> {
-        self.prompt().view(format)
-    }
-
-    /// As [`Prompt::patch`]. A diagnostic points into the prompt's text, as there are no files.
-    pub fn patch(&self, format: &str, shown: impl Serialize) -> Result<BodyPatch, Diagnostic> {
-        self.prompt().patch(format, shown)
-    }
-
-    fn prompt(&self) -> Prompt {
+    pub(crate) fn prompt(&self) -> Prompt {
         let text: String = self.blocks.iter().flat_map(|it| [&*it.gap, &*it.text]).collect();
         let (source, mut end) = (Source::argument("the copied prompt", &text), 0);
         let blocks = self.blocks.iter().enumerate().map(|(slot, copied)| {

@@ -48,6 +48,10 @@ pub fn mistake_at(span: Option<Span>, message: impl Into<String>, help: &'static
     Error::from(ErrorKind::InvalidOperation).with_source(refusal)
 }
 
+pub fn unsupported(what: impl std::fmt::Display, help: &'static str) -> Error {
+    mistake(format!("{what} is not supported"), help)
+}
+
 pub fn too_large(limit: usize) -> Error {
     too_large_at(None, limit)
 }

@@ -2,29 +2,23 @@
 
 use minijinja::{ErrorKind, State, Value};
 
-use super::arguments::Call;
+use super::arguments::{Call, Function};
 use super::kinds::*;
-use super::library::{FILTERS, TESTS, find, unknown};
 use super::list_filters::generator;
 use super::lookup::Path;
 use crate::limits;
 use crate::template::sandbox::refusal;
 
-/// `missing` says whether `name` is that of a filter or of a test.
-fn call_named(
-    state: &mut State,
-    missing: ErrorKind,
-    item: &Value,
-    name: &Value,
-    rest: Call,
-) -> Result {
-    let among = if missing == ErrorKind::UnknownTest { TESTS } else { FILTERS };
+/// Gives the filter, or the test, of a name.
+type Finder = fn(&str) -> Result<Function>;
+
+fn call_named(state: &mut State, find: Finder, item: &Value, name: &Value, rest: Call) -> Result {
     let name = text_of(name)?;
-    let entry = find(among, name).ok_or_else(|| unknown(missing, name))?;
+    let function = find(name)?;
     let positional = [std::slice::from_ref(item), rest.positional].concat();
     pay_for_items(state, positional.len())?;
     rest.pay(state, 0)?;
-    (entry.function)(state, Call { name, positional: &positional, named: rest.named })
+    function(state, Call { name, positional: &positional, named: rest.named })
 }
 
 /// What `step` makes of each item. Python works only when an item is asked for, so an undefined
@@ -56,7 +50,7 @@ fn generated(
     Ok(generator(results, source))
 }
 
-pub fn map(state: &mut State, call: Call) -> Result {
+pub fn map(state: &mut State, call: Call, filters: Finder) -> Result {
     let (source, rest) = call.positional.split_first().ok_or(ErrorKind::MissingArgument)?;
     match rest {
         _ if rest.len() > limits::TEMPLATE_MAP_ARGUMENTS => Err(refusal::too_many_for_map()),
@@ -73,7 +67,7 @@ pub fn map(state: &mut State, call: Call) -> Result {
             let (rest, mut bytes) = (Call { positional, ..call }, 0);
             generated(state, source, |state, item| {
                 visit(state, &item, 0)?;
-                let result = call_named(state, ErrorKind::UnknownFilter, &item, name, rest)?;
+                let result = call_named(state, filters, &item, name, rest)?;
                 bytes += result.as_str().map_or(0, str::len);
                 visit(state, &result, 0)?;
                 make_room(state, bytes).map(|()| Some(result))
@@ -82,7 +76,7 @@ pub fn map(state: &mut State, call: Call) -> Result {
     }
 }
 
-pub fn select(state: &mut State, call: Call) -> Result {
+pub fn select(state: &mut State, call: Call, tests: Finder) -> Result {
     let (source, rest) = call.positional.split_first().ok_or(ErrorKind::MissingArgument)?;
     let (attribute, rest) = match rest {
         _ if !call.name.ends_with("attr") || !truth(source)? => (None, rest),
@@ -94,7 +88,7 @@ pub fn select(state: &mut State, call: Call) -> Result {
         let mut outcome = path.follow(state, &item, None)?;
         if let [name, positional @ ..] = rest {
             let rest = Call { positional, ..call };
-            outcome = call_named(state, ErrorKind::UnknownTest, &outcome, name, rest)?;
+            outcome = call_named(state, tests, &outcome, name, rest)?;
         }
         Ok((truth(&outcome)? == call.name.starts_with("select")).then_some(item))
     })

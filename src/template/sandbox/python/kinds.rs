@@ -6,6 +6,7 @@ use minijinja::{Error, ErrorKind, State};
 
 use super::objects::{Flavour, Method, Omitted, OwnList, Range, Sequence};
 use crate::limits;
+pub use crate::template::sandbox::refusal::unsupported;
 use crate::template::sandbox::{refusal, size, spelling};
 
 pub type Result<T = Value> = std::result::Result<T, Error>;
@@ -139,12 +140,16 @@ pub fn wrong(message: impl Into<String>) -> Error {
     refusal::mistake(message, "Jinja2 refuses this too; mend the template or the value")
 }
 
-pub fn unsupported(what: impl std::fmt::Display, help: &'static str) -> Error {
-    refusal::mistake(format!("{what} is not supported"), help)
-}
-
 pub fn overflow() -> Error {
     unsupported("an integer of more than 128 bits", "use a float, or pass the digits as text")
+}
+
+pub fn truncated(number: f64) -> Result<i128> {
+    match number {
+        _ if !number.is_finite() => Err(wrong(format!("{number} is no integer"))),
+        _ if number.abs() >= i128::MAX as f64 => Err(overflow()),
+        _ => Ok(number as i128),
+    }
 }
 
 /// The error for a value that is of no use here. `what` is a phrase such as `cannot loop over`.

@@ -50,11 +50,13 @@ pub const FILTERS: &[Entry] = entries! {
     "join" => list_filters::join,
     "last" => list_filters::last,
     "list" => |state, call| items(state, &call.only()?).map(list),
-    "map" => each_item::map,
+    "map" => |state, call| each_item::map(state, call, filter_named),
     "max" | "min" => list_filters::extreme,
     "pprint" => dumping::pretty,
     "random" => list_filters::random,
-    "reject" | "rejectattr" | "select" | "selectattr" => each_item::select,
+    "reject" | "rejectattr" | "select" | "selectattr" => |state, call| {
+        each_item::select(state, call, test_named)
+    },
     "replace" => text_filters::replace,
     "reverse" => list_filters::reverse,
     "round" => numerals::round,
@@ -94,6 +96,14 @@ pub const TESTS: &[Entry] = entries! {
 
 pub fn find(among: &'static [Entry], name: &str) -> Option<&'static Entry> {
     among.iter().find(|entry| entry.name == name)
+}
+
+fn filter_named(name: &str) -> Result<Function> {
+    find(FILTERS, name).map(|it| it.function).ok_or_else(|| unknown(ErrorKind::UnknownFilter, name))
+}
+
+fn test_named(name: &str) -> Result<Function> {
+    find(TESTS, name).map(|it| it.function).ok_or_else(|| unknown(ErrorKind::UnknownTest, name))
 }
 
 pub fn unknown(kind: ErrorKind, name: &str) -> Error {

@@ -11,14 +11,6 @@ use crate::template::sandbox::spelling;
 /// A float has no digits past this many places.
 const MOST_PLACES: i128 = 400;
 
-pub fn truncated(number: f64) -> Result<i128> {
-    match number {
-        _ if !number.is_finite() => Err(wrong(format!("{number} is no integer"))),
-        _ if number.abs() >= i128::MAX as f64 => Err(overflow()),
-        _ => Ok(number as i128),
-    }
-}
-
 /// Without the underscores that may stand between its digits.
 fn bare(text: &str, base: u32) -> Result<Option<String>> {
     let text = text.trim();

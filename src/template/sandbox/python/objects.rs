@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use minijinja::value::{Enumerator, Object, ObjectRepr, Value};
 use minijinja::{Error, ErrorKind, State};
 
-use super::kinds::unsupported;
+use crate::template::sandbox::refusal::unsupported;
 
 pub type Pairs = IndexMap<Value, Value, foldhash::fast::RandomState>;
 

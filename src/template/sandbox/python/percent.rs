@@ -4,7 +4,6 @@ use minijinja::{State, Value};
 
 use super::kinds::*;
 use super::layout::{Layout, character, ensure_plain, take, take_number};
-use super::numerals::truncated;
 use super::order::found;
 use super::printing::converted;
 use crate::template::sandbox::spelling;
