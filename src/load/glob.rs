@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use globset::{GlobBuilder, GlobSet};
+use globset::GlobBuilder;
 
 use crate::diagnostic::wording::{edits_within, quoted};
 use crate::diagnostic::{Code, Diagnostic, Result, is_slip};
-use crate::source::{Files, Found, ReadScope, Walked, is_hidden, layout, walk_taking};
+use crate::source::{Files, Found, GlobSet, ReadScope, Walked, is_hidden, layout, walk_taking};
 use crate::syntax::Format;
 use crate::system::Kind;
 
@@ -34,12 +34,15 @@ pub(super) fn expand(
     let parts: Vec<_> = parts.collect();
     let rest = parts.join("/");
     // In one folder there is no separator to cross, and globset then needs no regex for `*.md`.
-    let matcher =
+    let glob =
         GlobBuilder::new(&rest).literal_separator(parts.len() > 1 || rest.contains("**")).build();
-    let matcher = matcher.and_then(|glob| GlobSet::new([glob])).map_err(|error| {
-        Diagnostic::error(Code::InvalidGlob, format!("invalid glob: {}", error.kind()))
+    let invalid = |cause: String| {
+        Diagnostic::error(Code::InvalidGlob, format!("invalid glob: {cause}"))
             .with_help("to match `[`, `{`, `*` or `?` itself, put it in brackets: `[[]`")
-    })?;
+    };
+    let glob = glob.map_err(|error| invalid(error.kind().to_string()))?;
+    let matcher =
+        GlobSet::new([glob]).map_err(|_| invalid("it is too long, or nested too deeply".into()))?;
 
     let Some(top) = files.find(&top)?.filter(|top| top.kind == Kind::Folder) else {
         let slip =

@@ -4,6 +4,8 @@ mod boundary;
 pub mod builtin;
 mod files;
 mod frozen;
+mod gitignore;
+mod globs;
 pub mod jp;
 pub mod layout;
 mod naming;
@@ -14,6 +16,7 @@ mod working_tree;
 
 pub use boundary::{Boundary, ReadScope, may_leave_folder};
 pub use files::{Files, Found, StandardInput};
+pub use globs::GlobSet;
 pub use naming::Naming;
 pub use unignored::Unignored;
 pub use walk::{Walked, is_hidden, walk, walk_taking};

@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
-
 use super::Files;
+use super::gitignore::Gitignore;
 use crate::diagnostic::Result;
 use crate::syntax::decode_lossily;
 use crate::system::Kind;
@@ -106,12 +105,7 @@ impl Unignored {
     fn ignores_inside(&self, files: &Files) -> Arc<[Arc<Gitignore>]> {
         let own = || {
             let bytes = files.read_bytes(&files.find(&self.path.join(".gitignore")).ok()??).ok()?;
-            let mut builder = GitignoreBuilder::new(&self.path);
-            for line in decode_lossily(&bytes).0.lines() {
-                // git passes over a malformed pattern too.
-                let _ = builder.add_line(None, line);
-            }
-            builder.build().ok().map(Arc::new)
+            Gitignore::new(&self.path, &decode_lossily(&bytes).0).map(Arc::new)
         };
         match own() {
             Some(own) => self.ignores.iter().cloned().chain([own]).collect(),
@@ -121,8 +115,7 @@ impl Unignored {
 
     /// The innermost file that says anything about it decides.
     fn is_ignored(&self) -> bool {
-        let mut verdicts =
-            self.ignores.iter().rev().map(|one| one.matched(&self.path, self.kind == Kind::Folder));
-        verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
+        let verdict = |one: &Arc<Gitignore>| one.ignores(&self.path, self.kind == Kind::Folder);
+        self.ignores.iter().rev().find_map(verdict).unwrap_or(false)
     }
 }

@@ -7,6 +7,7 @@ use crate::config::Build;
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::origin::Located;
+use crate::source::GlobSet;
 use crate::text::Text;
 use crate::workspace::Workspace;
 
@@ -20,7 +21,7 @@ pub(super) fn leave_out(
     let names: Vec<String> = all.iter().map(|source| source.address()).collect();
     let mut is_left_out = vec![false; all.len()];
     for written in patterns.iter().filter(|written| !is_of_another_build(workspace, written)) {
-        let glob = Glob::new(written).ok().map(|glob| glob.compile_matcher());
+        let glob = Glob::new(written).ok().and_then(|glob| GlobSet::new([glob]).ok());
         // A package has no say over what comes after it, and we may not have taken all that it names.
         let rank = rank_of(workspace, &written.origin);
         let has_package = rank != OURS;
