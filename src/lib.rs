@@ -44,6 +44,7 @@ mod load;
 mod merge;
 mod near_misses;
 pub mod ops;
+mod order;
 mod origin;
 mod output;
 mod parallel;

@@ -13,6 +13,7 @@ use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::load::{Listed, Overlay, Search, Session, Snapshot, files_named, requestable_files};
 use crate::merge::merge;
+use crate::order::Order;
 use crate::origin::Located;
 use crate::request::Request;
 use crate::source::layout;
@@ -51,7 +52,7 @@ impl Preloaded {
         let (has_base, mut faults) = reader.read(&Request::new(), &session);
         let mut files = requestable_files(&Search::new(&session), &mut faults);
         // Layers say which files are data, so those that cannot be come first.
-        files.sort_by_key(|file| (has_data_format(file), !file.is_persona));
+        files.order_by_key(|file| (has_data_format(file), !file.is_persona));
         let mut found = Vec::new();
         for file in &files {
             let session = Session::new(snapshot);

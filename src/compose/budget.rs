@@ -7,6 +7,7 @@ use super::{Prompt, TOKENIZER};
 use crate::config::Settings;
 use crate::diagnostic::wording::{counted, grouped, quoted};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::order::Order;
 use crate::template::{Mode, Runtime};
 
 const LARGEST_SHOWN: usize = 5;
@@ -37,7 +38,7 @@ pub(super) fn overrun(
     .with_help("the largest entries:");
     let mut sizes: Vec<_> =
         prompt.blocks.iter().map(|block| (counter.count(prompt.text_of(block)), block)).collect();
-    sizes.sort_by_key(|(size, _)| Reverse(*size));
+    sizes.order_by_key(|(size, _)| Reverse(*size));
     for (size, block) in sizes.into_iter().take(LARGEST_SHOWN) {
         error = error.with_help(format!(
             "{:>9}  {}  {}",

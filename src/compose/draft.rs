@@ -18,6 +18,7 @@ use crate::config::{Entry, Separator, Settings};
 use crate::diagnostic::{Diagnostics, Result};
 use crate::load::{Session, Step};
 use crate::merge::{SeparatorRule, Slot};
+use crate::order::Order;
 use crate::origin::Origin;
 use crate::template::{Destination, Mode, Runtime};
 use crate::text::Text;
@@ -217,7 +218,7 @@ impl Draft {
         if texts.windows(2).all(|pair| pair[0] != pair[1]) {
             return Vec::new();
         }
-        candidates.sort_by_key(|block| (!block.entry.is_protected(), slot_of(block).rank));
+        candidates.order_by_key(|block| (!block.entry.is_protected(), slot_of(block).rank));
         let (mut firsts, mut duplicates) = (HashMap::default(), Vec::new());
         for block in candidates {
             let entry = &block.entry;

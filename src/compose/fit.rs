@@ -13,6 +13,7 @@ use std::ops::Range;
 use super::Block;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::merge::SeparatorRule;
+use crate::order::Order;
 
 /// Text with no cut in it is counted again for each block. This many times the prompt's size is too much.
 const RECOUNTS: usize = 16;
@@ -49,7 +50,7 @@ pub(super) fn fit(
     if total <= budget || candidates.is_empty() {
         return Ok(Fitted { dropped: Vec::new(), total });
     }
-    candidates.sort_by_key(|(order, index, ..)| (Reverse(*order), *index));
+    candidates.order_by_key(|(order, index, ..)| (Reverse(*order), *index));
 
     let mut kept = Kept::undroppable(text, blocks, rules);
     total = count(&kept.whole());

@@ -8,6 +8,7 @@ use super::{Absence, Block, Prompt, Reason, Sections, TextPart, block};
 use crate::config::{Separator, Turn};
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::order::Order;
 use crate::origin::Origin;
 use crate::section::SectionAction;
 use crate::template::Destination;
@@ -44,7 +45,7 @@ impl Prompt {
             }
         }
         let mut gone: Vec<usize> = unmatched.into_values().flatten().collect();
-        gone.sort_unstable();
+        gone.order();
         let patched: HashMap<usize, Origin> = (self.blocks.iter())
             .filter_map(|it| Some((it.slot, it.section_changes().last()?.address.origin.clone())))
             .collect();

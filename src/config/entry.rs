@@ -12,6 +12,7 @@ use super::stated::StatedKey;
 use super::table::Declared;
 use crate::diagnostic::wording::shortened;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::order::Order;
 use crate::origin::{Located, Origin};
 use crate::section::{SECTION_PREFIX, SectionAction};
 use crate::syntax::{Node, Value};
@@ -178,7 +179,7 @@ impl Entry {
         for ids in [&mut fields.assert_before, &mut fields.assert_after] {
             ids.take_if(|ids| ids.is_empty());
             if let Some(ids) = ids {
-                Arc::make_mut(ids).sort_by(|one, other| one.value.cmp(&other.value));
+                Arc::make_mut(ids).order_by(|one, other| one.value.cmp(&other.value));
             }
         }
         fields.stated()

@@ -27,6 +27,7 @@ use super::tool::Tools;
 use super::{Build, Entry, Extend, List, Metadata, Settings, Target, Update, entry, prompts};
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
+use crate::order::Order;
 use crate::origin::{Located, Origin, Source};
 use crate::syntax::{Member, Node};
 use crate::text::Text;
@@ -243,7 +244,7 @@ impl Layer {
             let outcome = (ASSISTANT.read_member)(self, reader, member);
             reader.ok_or_report(outcome);
         }
-        self.updates.sort_by_key(|update| update.list);
+        self.updates.order_by_key(|update| update.list);
         Ok(())
     }
 

@@ -6,6 +6,7 @@ use super::shape::Shape;
 use super::{Metadata, keys};
 use crate::diagnostic::wording::{listed, quoted};
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::order::Order;
 use crate::origin::Located;
 use crate::syntax::Member;
 use crate::text::Text;
@@ -61,7 +62,7 @@ impl Metadata {
     pub(super) fn read_spellings(&mut self, reader: &mut KeyReader<'_>) {
         let mut others = self.others.clone();
         // What `alwaysApply: false` means depends on the globs.
-        others.sort_by_key(|key| !FOR_PATHS.contains(&key.name()));
+        others.order_by_key(|key| !FOR_PATHS.contains(&key.name()));
         for key in &others {
             let outcome = self.read_spelling(reader, key);
             reader.ok_or_report(outcome);

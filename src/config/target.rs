@@ -6,6 +6,7 @@ use super::reader::KeyReader;
 use super::shape::{Choice, OneOf, Shape};
 use super::table::one_or_list;
 use crate::diagnostic::Result;
+use crate::order::Order;
 use crate::syntax::Member;
 
 /// The list of targets, which it hands to the macro `$then`, ahead of any other input. A line has
@@ -75,7 +76,7 @@ impl Shape for Targets {
             let item = Member { key: member.key.clone(), node: node.clone() };
             targets.push(OneOf::<Target>::read(reader, &item)?);
         }
-        targets.sort_unstable();
+        targets.order();
         targets.dedup();
         Ok(targets)
     }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Write;
 
 use crate::limits;
+use crate::order::Order;
 
 const QUOTED_CHARS: usize = 120;
 
@@ -99,7 +100,7 @@ pub(crate) fn closest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>)
         .filter(|name| *name != typed)
         .filter_map(|name| Some((edits_within(&lower, &name.to_lowercase(), most)?, name)))
         .collect();
-    near.sort_unstable();
+    near.order();
     near.dedup();
     near.into_iter().map(|(_, name)| name).collect()
 }

@@ -8,6 +8,7 @@ use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
 
 use super::SideEntry;
+use crate::order::Order;
 use crate::text::Text;
 
 /// Each entry is compared with this many on either side of its own place, which keeps it linear.
@@ -54,7 +55,7 @@ impl<'s, 'a> WordOverlap<'s, 'a> {
                 scored.extend((score > least).then_some((score, old, new)));
             }
         }
-        scored.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.abs_diff(a.2).cmp(&b.1.abs_diff(b.2))));
+        scored.order_by(|a, b| b.0.total_cmp(&a.0).then(a.1.abs_diff(a.2).cmp(&b.1.abs_diff(b.2))));
         scored.into_iter().map(|(_, old, new)| (old, new)).collect()
     }
 }
@@ -78,7 +79,7 @@ pub(super) fn renames(
             scored.extend((score > RENAMED).then(|| (score, name.clone(), *old_name)));
         }
     }
-    scored.sort_by(|one, other| other.0.total_cmp(&one.0));
+    scored.order_by(|one, other| other.0.total_cmp(&one.0));
     let (mut renames, mut taken) = (HashMap::default(), HashSet::default());
     for (_, name, old_name) in scored {
         if !renames.contains_key(&name) && taken.insert(old_name) {
@@ -91,7 +92,7 @@ pub(super) fn renames(
 fn hashed<'a>(words: impl Iterator<Item = &'a str>) -> Vec<u32> {
     let mut hashes: Vec<u32> =
         words.map(|word| FixedState::default().hash_one(word) as u32).collect();
-    hashes.sort_unstable();
+    hashes.order();
     hashes
 }
 

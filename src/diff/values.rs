@@ -8,6 +8,7 @@ use serde_json::{Value as Json, json};
 use crate::compose::Block;
 use crate::config::{CheckSettings, Entry, HistoryName, Settings, StatedKey, keys};
 use crate::load::{History, Session};
+use crate::order::Order;
 use crate::origin::{Located, Origin};
 use crate::syntax::{self, Format, Node};
 use crate::template::Runtime;
@@ -65,7 +66,7 @@ pub(super) fn settings_of(
     let mut values = values_of(settings.stated(), None);
     if let Some(first) = allowed.first() {
         let mut codes = allowed.to_vec();
-        codes.sort_by(|one, other| one.value.cmp(&other.value));
+        codes.order_by(|one, other| one.value.cmp(&other.value));
         codes.dedup();
         let stated = CheckSettings { allow: Some(codes) }.stated().into_iter();
         values.extend(values_of(stated.map(|key| key.under(keys::CHECK)), Some(&first.origin)));

@@ -9,6 +9,7 @@ use super::search::SearchDir;
 use super::{Root, Search, Session, Snapshot, fabric};
 use crate::config::Layer;
 use crate::diagnostic::{Diagnostics, Result};
+use crate::order::Order;
 use crate::origin::Source;
 use crate::source::{Found, Walked, is_hidden, layout, walk, walk_taking};
 use crate::syntax::Format;
@@ -70,7 +71,7 @@ pub fn catalog(search: &Search<'_>, listing: Listing) -> Result<Vec<Listed>> {
     // `personas/x` is the name that people use, so those folders get to name their files first.
     let mut parts: Vec<(&SearchDir, &str, usize)> = Vec::new();
     parts.extend(dirs.iter().map(|dir| (*dir, layout::PERSONAS, usize::MAX)));
-    parts.sort_by_key(|(dir, ..)| !dir.is_root);
+    parts.order_by_key(|(dir, ..)| !dir.is_root);
     for dir in dirs {
         match (dir.is_root, listing) {
             (true, _) if search.is_collection(dir) => {
@@ -98,7 +99,7 @@ pub fn catalog(search: &Search<'_>, listing: Listing) -> Result<Vec<Listed>> {
     let own: HashSet<String> =
         all.iter().filter(|one| one.root != Root::Builtin).map(|one| one.name.clone()).collect();
     all.retain(|one| one.root != Root::Builtin || !own.contains(&one.name));
-    all.sort_by(|a, b| (!a.is_persona, &a.name).cmp(&(!b.is_persona, &b.name)));
+    all.order_by(|a, b| (!a.is_persona, &a.name).cmp(&(!b.is_persona, &b.name)));
     Ok(all)
 }
 

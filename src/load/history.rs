@@ -8,6 +8,7 @@ use serde_json::Value as Json;
 
 use crate::diagnostic::wording::listed;
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::order::Order;
 use crate::origin::Source;
 use crate::source::Files;
 use crate::syntax::decode_lossily;
@@ -69,7 +70,7 @@ impl History {
         let names = files.list(&folder)?;
         let mut keys: Vec<_> =
             names.iter().filter_map(|(name, _)| name.to_str()?.strip_suffix(EXTENSION)).collect();
-        keys.sort_unstable();
+        keys.order();
         if keys.is_empty() {
             return Ok(());
         }

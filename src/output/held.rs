@@ -8,6 +8,7 @@ use super::request::{Object, reread};
 use super::system_text::is_system;
 use crate::compose::Prompt;
 use crate::diagnostic::Result;
+use crate::order::Order;
 use crate::syntax::{Node, Value};
 
 const GAP: &str = "\n\n";
@@ -29,7 +30,7 @@ pub(super) fn in_body(prompt: &Prompt, request: &Node, keys: &[&str]) -> Result<
         search.runs.entry(first_paragraph(run)).or_default().push(run);
     }
     // Of two that start alike, the longer may hold the shorter.
-    search.runs.values_mut().for_each(|runs| runs.sort_by_key(|run| usize::MAX - run.len()));
+    search.runs.values_mut().for_each(|runs| runs.order_by_key(|run| usize::MAX - run.len()));
     let rest = search.table(request, keys)?;
     Ok(match rest {
         Rest::Same => Held::Nothing,

@@ -12,6 +12,7 @@ use super::{Naming, builtin};
 use crate::cache::Cache;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::limits;
+use crate::order::Order;
 use crate::origin::Source;
 use crate::syntax::{EXTENSIONS, Format, decode};
 use crate::system::{Checkout, FileChange, FileSystem, Kind, Memory, Overlay, disk};
@@ -246,7 +247,7 @@ impl Files {
     pub fn list(&self, folder: &Path) -> Result<Arc<[(OsString, Kind)]>> {
         let list = || {
             let mut names = self.system_for(folder).list(folder)?;
-            names.sort_unstable_by(|(one, _), (other, _)| one.cmp(other));
+            names.order_by(|(one, _), (other, _)| one.cmp(other));
             Ok(names.into())
         };
         self.listings.0.get_or_make(folder, list).map_err(|error| self.unreadable(folder, &error))

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::Files;
 use super::gitignore::Gitignore;
 use crate::diagnostic::Result;
+use crate::order::Order;
 use crate::syntax::decode_lossily;
 use crate::system::Kind;
 
@@ -98,7 +99,7 @@ impl Unignored {
             })
             .filter(|name| !name.is_ignored())
             .collect();
-        names.sort_unstable_by(|a, b| b.path.as_os_str().cmp(a.path.as_os_str()));
+        names.order_by(|a, b| b.path.as_os_str().cmp(a.path.as_os_str()));
         Ok(names)
     }
 

@@ -7,6 +7,7 @@ use foldhash::HashSet;
 use super::{Files, Found, ReadScope};
 use crate::diagnostic::{Code, Diagnostic, Result, wording};
 use crate::limits;
+use crate::order::Order;
 use crate::syntax::Format;
 use crate::system::Kind;
 
@@ -90,11 +91,11 @@ pub fn walk_taking(
             }
         }
         if pending.is_empty() {
-            linked.sort_by(|a, b| a.0.cmp(&b.0));
+            linked.order_by(|a, b| a.0.cmp(&b.0));
             pending.extend(linked.drain(..).filter(|(_, path, _)| entered.insert(path.clone())));
         }
     }
-    walked.sort_unstable_by(|a, b| a.relative.as_os_str().cmp(b.relative.as_os_str()));
+    walked.order_by(|a, b| a.relative.as_os_str().cmp(b.relative.as_os_str()));
     Ok(walked)
 }
 

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::limits;
+use crate::order::Order;
 
 /// Parts of a text that are code, in order.
 #[derive(Default)]
@@ -213,7 +214,7 @@ fn paired_tags(text: &str) -> Vec<(Range<usize>, bool)> {
             all.push((range, false));
         }
     }
-    all.sort_by_key(|(range, _)| range.start);
+    all.order_by_key(|(range, _)| range.start);
     all
 }
 

@@ -12,6 +12,7 @@ use super::node::{malformed, too_deep};
 use super::{Member, Node, Value};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits;
+use crate::order::Order;
 use crate::origin::Source;
 
 /// The values of top-level keys that are `unused` are checked, but not built. `is_a_guess` says
@@ -71,7 +72,7 @@ fn members(
     }
     // The crate sorts keys by name. A table stands where its own header is, even if a header above
     // has implied it.
-    members.sort_unstable_by_key(|member| member.key.origin.span.start);
+    members.order_by_key(|member| member.key.origin.span.start);
     Ok(members)
 }
 

@@ -9,6 +9,7 @@ use super::{Includer, Template, fault};
 use crate::config::{Settings, is_jinja};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::load::Session;
+use crate::order::Order;
 use crate::origin::Located;
 use crate::text::Text;
 
@@ -16,7 +17,7 @@ use crate::text::Text;
 pub fn names_in_condition(when: &str) -> Option<Vec<String>> {
     let mut names: Vec<String> =
         outline::variables_in(&as_template(when)).ok()?.into_iter().collect();
-    names.sort_unstable();
+    names.order();
     Some(names)
 }
 

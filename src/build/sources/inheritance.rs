@@ -11,6 +11,7 @@ use crate::build::unlisted::SOURCE_FOLDERS;
 use crate::config::{Entry, Metadata, Target};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::load::{Role, Session, Stage};
+use crate::order::Order;
 use crate::parallel;
 use crate::request::Request;
 use crate::syntax::Format;
@@ -88,10 +89,10 @@ pub(super) fn with_overlays(
         namesakes.entry((source.kind, source.stem.clone())).or_default().push(index);
     }
     let mut groups = Vec::from_iter(namesakes.into_values().filter(|group| group.len() > 1));
-    groups.sort_unstable();
+    groups.order();
     let mut covered = HashSet::default();
     for mut group in groups {
-        group.sort_by_key(|index| (all[*index].rank(), all[*index].extended.len()));
+        group.order_by_key(|index| (all[*index].rank(), all[*index].extended.len()));
         for (place, &upper) in group.iter().enumerate() {
             let is_under = |lower: &&usize| {
                 all[**lower].rank() < all[upper].rank() || replaces(&all[upper], &all[**lower])

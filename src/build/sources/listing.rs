@@ -13,6 +13,7 @@ use crate::config::{Build, Metadata, Target};
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::load::{PATTERN_FILE, Package, Session, files_named};
+use crate::order::Order;
 use crate::origin::Located;
 use crate::parallel;
 use crate::source::layout::{PERSONAS, PROMPTS};
@@ -51,7 +52,7 @@ pub fn sources(
         for package in packages.map(Some).chain([None]) {
             add_unlisted(workspace, package, &mut all, diagnostics);
         }
-        all.sort_by_key(|source| (source.kind, source.rank()));
+        all.order_by_key(|source| (source.kind, source.rank()));
     }
     inheritance::through_extends(workspace, &mut all);
     for (folder, targets) in build.skill_targets.iter().flatten() {

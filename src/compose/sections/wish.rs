@@ -1,6 +1,7 @@
 //! What the layers ask of sections.
 
 use crate::merge::{SectionRemoval, Slot};
+use crate::order::Order;
 use crate::origin::{Located, Origin};
 use crate::section::SectionAction;
 use crate::text::Text;
@@ -33,7 +34,7 @@ impl<'a> Wish<'a> {
             Some(Wish { action, address, patch, slots: index, step: slot.step, may_miss })
         });
         let mut all = Vec::from_iter(removals.chain(patches));
-        all.sort_by_key(|wish| (wish.slots, wish.patch));
+        all.order_by_key(|wish| (wish.slots, wish.patch));
         all
     }
 

@@ -9,6 +9,7 @@ use crate::config::Target;
 use crate::diagnostic::Diagnostics;
 use crate::load::{Stage, Step};
 use crate::ops::features::HAS_REVIEWS;
+use crate::order::Order;
 use crate::output::{Page, cell, style, width_of};
 use crate::request::Request;
 use crate::workspace::Workspace;
@@ -79,7 +80,7 @@ impl BuiltSource {
         }
         let outputs = plan.outputs.iter().filter(|output| output.sources.contains(name));
         self.files = outputs.map(|output| output.path.to_string_lossy().into_owned()).collect();
-        self.files.sort_unstable();
+        self.files.order();
     }
 
     /// What is wrong with its header, which stops a build and no explanation.

@@ -6,6 +6,7 @@ use minijinja::machinery::{Token, tokenize};
 use serde_json::{Value as Json, json};
 
 use super::{environment, marks, outline};
+use crate::order::Order;
 
 /// A variable that is tested against a written value, by `==`, `!=` or `in` a list.
 pub struct Compared {
@@ -18,7 +19,7 @@ pub struct Compared {
 /// The variables and functions that a template names and does not set. `None` if it is malformed.
 pub fn names_in_template(template: &str) -> Option<Vec<String>> {
     let mut names = Vec::from_iter(outline::variables_in(template).ok()?);
-    names.sort_unstable();
+    names.order();
     Some(names)
 }
 
