@@ -5,7 +5,7 @@
 use std::io::{self, Write};
 use std::process::{Command, Stdio};
 
-use super::platform::Signals;
+use super::platform::{self, Signals};
 
 /// A line with none of these is the name of a program.
 const SHELL_SIGNS: &str = "|&;<>()$`\\\"' \t\n*?[#~=%";
@@ -19,7 +19,7 @@ pub(super) fn command(line: &str) -> Command {
     } else {
         shlex::split(&line.replace('\\', "\\\\")).unwrap_or_default()
     };
-    let mut command = Command::new(words.first().map_or(line, String::as_str));
+    let mut command = platform::command(words.first().map_or(line, String::as_str).as_ref());
     command.args(words.iter().skip(1));
     command
 }
