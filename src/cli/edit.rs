@@ -43,7 +43,7 @@ impl Edit {
         let mut signals = Signals::catch().map_err(|error| cannot_run(&editor, &error))?;
         let mut open = || open_in(&editor, &file.path, &mut signals);
         let is_there = match &file.starter {
-            Some(starter) => write_new(&file, starter, open, console),
+            Some(starter) => write_new(&file, starter, open),
             None => open().map(|()| true),
         };
         signals.finish();
@@ -101,7 +101,6 @@ fn write_new(
     file: &FileToEdit,
     starter: &str,
     open: impl FnOnce() -> Result<()>,
-    console: &Console,
 ) -> Result<bool> {
     let folders = file.path.ancestors().skip(1);
     let missing: Vec<PathBuf> = folders.take_while(|it| !it.exists()).map(Path::to_owned).collect();
@@ -114,11 +113,7 @@ fn write_new(
     let saved = fs::read(&file.path).unwrap_or_default();
     let saved = String::from_utf8_lossy(&saved);
     let is_written = !["", starter.trim()].contains(&saved.trim());
-    if outcome.is_err() && is_written {
-        console.note(&format!("As the editor failed, {} is not kept. It held:", file.shown));
-        saved.lines().for_each(|line| console.note(line));
-    }
-    if outcome.is_err() || !is_written {
+    if !is_written {
         _ = fs::remove_file(&file.path);
         missing.iter().for_each(|folder| _ = fs::remove_dir(folder));
     }

@@ -34,16 +34,23 @@ fn a_new_persona_goes_in_the_workspace_or_else_the_user_root() {
 }
 
 #[test]
-fn nothing_stays_if_the_editor_writes_nothing_or_fails() {
+fn nothing_stays_if_the_editor_writes_nothing() {
     let project = Project::with(&[("promptc.toml", "")]);
     for name in ["team/new", "reviewer"] {
         edit(&project, name, "true").succeeds().says(&["Nothing was written"]);
-        edit(&project, name, &format!("{APPEND}; exit 3")).refuses(&["status 3", "Written."]);
+        edit(&project, name, "exit 3").refuses(&["status 3"]);
     }
     project.shell("EDITOR=no-such-editor promptc edit a").refuses(&["cannot run the editor"]);
     project.run("edit a").refuses(&["VISUAL or EDITOR"]);
     edit(&project, "a=b", APPEND).refuses(&["not the name of a file"]);
     project.shell("ls -A").prints("promptc.toml\n");
+}
+
+#[test]
+fn what_was_saved_stays_if_the_editor_then_fails() {
+    let project = Project::with(&[("promptc.toml", "")]);
+    edit(&project, "new", &format!("{APPEND}; exit 3")).refuses(&["status 3"]);
+    project.run("render new").prints("Written.\n");
 }
 
 #[test]
