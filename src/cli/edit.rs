@@ -97,11 +97,7 @@ fn cannot_run(editor: &str, error: &std::io::Error) -> Diagnostic {
 
 /// Returns whether the file was written. If not, neither it nor a folder made for it stays: an
 /// empty `personas/` would mark a workspace.
-fn write_new(
-    file: &FileToEdit,
-    starter: &str,
-    open: impl FnOnce() -> Result<()>,
-) -> Result<bool> {
+fn write_new(file: &FileToEdit, starter: &str, open: impl FnOnce() -> Result<()>) -> Result<bool> {
     let folders = file.path.ancestors().skip(1);
     let missing: Vec<PathBuf> = folders.take_while(|it| !it.exists()).map(Path::to_owned).collect();
     let created = missing.first().map_or(Ok(()), fs::create_dir_all);

@@ -99,7 +99,11 @@ fn anchor(line: &str) -> Option<String> {
 
 #[test]
 fn the_readme() {
-    assert!(follow("README.md", &Project::with(&[("AGENTS.md", "Use tabs.\n")])) > 0);
+    let project = Project::with(&[("AGENTS.md", "Use tabs.\n")]);
+    project.copy("examples/layers", ".");
+    let shipped = project.contents();
+    assert!(follow("README.md", &project) > 0);
+    assert_eq!(project.contents(), shipped, "the README shows the example's files as they are");
     check_links("CONTRIBUTING.md");
     let readme = std::fs::read_to_string(Path::new(REPOSITORY).join("README.md")).unwrap();
     for page in contents(&Path::new(REPOSITORY).join("docs")).keys() {
