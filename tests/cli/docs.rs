@@ -23,9 +23,16 @@ fn fits(expected: &[&str], actual: &[&str]) -> bool {
     }
 }
 
-/// Returns how many commands it ran.
+fn read(page: &str) -> String {
+    std::fs::read_to_string(Path::new(REPOSITORY).join(page)).unwrap()
+}
+
 fn follow(page: &str, project: &Project) -> usize {
-    let text = std::fs::read_to_string(Path::new(REPOSITORY).join(page)).unwrap();
+    follow_part(page, &read(page), project)
+}
+
+/// Returns how many `$` lines it ran.
+fn follow_part(page: &str, text: &str, project: &Project) -> usize {
     let mut commands = 0;
     for (info, body) in
         text.split("\n```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap())
@@ -99,13 +106,15 @@ fn anchor(line: &str) -> Option<String> {
 
 #[test]
 fn the_readme() {
-    let project = Project::with(&[("AGENTS.md", "Use tabs.\n")]);
-    project.copy("examples/layers", ".");
-    let shipped = project.contents();
-    assert!(follow("README.md", &project) > 0);
-    assert_eq!(project.contents(), shipped, "the README shows the example's files as they are");
+    let readme = read("README.md");
+    let (first_screen, rest) = readme.split_once("\n## ").unwrap();
+    let example = Project::with(&[]);
+    example.copy("examples/layers", ".");
+    let shipped = example.contents();
+    assert!(follow_part("README.md", first_screen, &example) > 0);
+    assert_eq!(example.contents(), shipped, "the README shows the example's files as they are");
+    follow_part("README.md", rest, &Project::with(&[("AGENTS.md", "Use tabs.\n")]));
     check_links("CONTRIBUTING.md");
-    let readme = std::fs::read_to_string(Path::new(REPOSITORY).join("README.md")).unwrap();
     for page in contents(&Path::new(REPOSITORY).join("docs")).keys() {
         assert!(readme.contains(&format!("(docs/{page})")), "the README lacks {page}");
     }
