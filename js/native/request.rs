@@ -8,33 +8,37 @@ use crate::data::Data;
 use crate::failure::Failure;
 
 pub fn request(fields: &[u8]) -> Result<Request, Failure> {
-    let fields = Data::of(fields)?;
-    fields
-        .members()
-        .iter()
-        .try_fold(Request::new(), |request, (name, value)| with(request, name, value))
-}
-
-fn with(mut request: Request, name: &str, value: &Data<'_>) -> Result<Request, Failure> {
-    Ok(match (name, value) {
-        ("cfg", _) => value.items().iter().fold(request, |request, overlay| match overlay {
-            Data::Text(name) => request.cfg(name),
-            Data::Object(_) => request.layer(overlay),
-            _ => request.field("cfg", [overlay]),
-        }),
-        ("vars", Data::Object(vars)) => {
-            for (name, value) in vars {
-                request = request.data(name, promptc::Data::read(name, &Part::Value(value))?);
+    // Loops, as a fold would copy the whole request more often, which is slow in WebAssembly.
+    let mut request = Request::new();
+    for (name, value) in Data::of(fields)?.members() {
+        match (*name, value) {
+            ("cfg", _) => {
+                for overlay in value.items() {
+                    request = match overlay {
+                        Data::Text(name) => request.cfg(name),
+                        Data::Object(_) => request.layer(overlay),
+                        _ => request.field("cfg", [overlay]),
+                    };
+                }
             }
-            request
+            ("vars", Data::Object(vars)) => {
+                for (name, value) in vars {
+                    let value = promptc::Data::read(name, &Part::Value(value))?;
+                    request = request.data(name, value);
+                }
+            }
+            ("clock", Data::Signed(milliseconds)) => {
+                let since = Duration::from_millis(milliseconds.unsigned_abs());
+                request = request.now(SystemTime::UNIX_EPOCH + since);
+            }
+            ("max_tokens", &Data::Signed(tokens @ 0..)) => {
+                request = request.max_tokens(tokens as usize);
+            }
+            // The engine reads and checks the others by name, as it does for `serve`.
+            _ => request = request.field(name, value),
         }
-        ("clock", Data::Signed(milliseconds)) => {
-            request.now(SystemTime::UNIX_EPOCH + Duration::from_millis(milliseconds.unsigned_abs()))
-        }
-        ("max_tokens", &Data::Signed(tokens @ 0..)) => request.max_tokens(tokens as usize),
-        // The engine reads and checks the others by name, as it does for `serve`.
-        _ => request.field(name, value),
-    })
+    }
+    Ok(request)
 }
 
 enum Part<'a> {

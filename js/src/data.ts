@@ -24,6 +24,8 @@ const MOST_BYTES = 256 << 20;
 const KEPT_BYTES = 1 << 20;
 /** Below this length, a loop is faster than a call to the encoder. */
 const SHORT_TEXT = 32;
+/** A buffer costs a tenth of a small render, so small values share one, as Node's `Buffer`s do. */
+const POOL_BYTES = 8 << 10;
 const NAMED_STEPS = 12;
 /** In a request body, an instance of a class that lies deeper is none of promptc's business. */
 const DEEPEST_INSTANCE = 2;
@@ -231,6 +233,17 @@ export function kindOf(value: unknown): string {
   return Object.prototype.toString.call(value).slice("[object ".length, -1);
 }
 
+let pool = new Uint8Array(0);
+let pooled = 0;
+
+function copyOf(bytes: Uint8Array): Uint8Array {
+  if (bytes.length > POOL_BYTES / 4) return bytes.slice();
+  if (pooled + bytes.length > pool.length) [pool, pooled] = [new Uint8Array(POOL_BYTES), 0];
+  pool.set(bytes, pooled);
+  pooled += bytes.length;
+  return pool.subarray(pooled - bytes.length, pooled);
+}
+
 let spare: Writer | undefined;
 
 export function encode(value: object, isLenient = false): Uint8Array {
@@ -241,7 +254,7 @@ export function encode(value: object, isLenient = false): Uint8Array {
   writer.isLenient = isLenient;
   try {
     writer.value(value, 0);
-    return writer.bytes.slice(0, writer.end);
+    return copyOf(writer.bytes.subarray(0, writer.end));
   } catch (thrown) {
     if (!(thrown instanceof Refusal)) throw thrown;
     throw failure(thrown.code, `\`${pathOf(thrown.steps)}\` ${thrown.cause}`, thrown.help);
