@@ -102,6 +102,22 @@ test("a folder has the machine's names, and files in memory have none", async ()
   assert.equal(errorOf(() => inMemory.render()).code, "undefined-variable");
 });
 
+test("globs and .gitignore choose the files that the program chooses", async () => {
+  const notes = ["a/café.md", "a/b/one.txt", "a/b/two.md", "a/b/2.md", "c/café.md"];
+  const others = ["x.log", "keep.log", "out/x", "src/out", "src/é1", "src/é12"];
+  const folder = folderWith({
+    "personas/default.toml": `extends = ["../notes/a/**/{café,[!0-9]??}.{md,txt}"]
+assistant.system_prompts = [{ template = true, content = "{{ tree('work') }}" }]`,
+    "work/.gitignore": "*.log\r\n!keep.log\r\nout/\r\n/src/é?\r\n",
+    ...Object.fromEntries(notes.map((path) => [`notes/${path}`, path])),
+    ...Object.fromEntries(others.map((path) => [`work/${path}`, ""])),
+  });
+  const { text } = (await Workspace.open(folder)).render();
+  assert.equal(`${text}\n`, promptc(folder, ["render"]));
+  assert.match(text, /two\.md.*keep\.log.*é12/s);
+  assert.doesNotMatch(text, /b\/2\.md|c\/café|x\.log|é1\b/);
+});
+
 test("files stay as they were read until a reload that succeeds", async () => {
   const folder = folderWith({ "personas/default.md": "One." });
   const workspace = await Workspace.open(folder);
