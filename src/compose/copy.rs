@@ -29,6 +29,7 @@ struct CopiedBlock {
     gap: String,
     text: String,
     starts_paragraph: bool,
+    takes_values: bool,
     cache: Cache,
     turn: Option<Turn>,
 }
@@ -43,6 +44,7 @@ impl Prompt {
                 gap: self.text[gap].to_owned(),
                 text: self.text_of(block).to_owned(),
                 starts_paragraph: block.separator == Separator::Paragraph,
+                takes_values: block.entry.takes_values(),
                 cache: block.entry.cache(),
                 turn: block.entry.turn(),
             }
@@ -58,8 +60,12 @@ impl PromptCopy {
         let blocks = self.blocks.iter().enumerate().map(|(slot, copied)| {
             let start = end + copied.gap.len();
             end = start + copied.text.len();
-            let fields =
-                Fields { cache: Some(copied.cache), turn: copied.turn, ..Fields::default() };
+            let fields = Fields {
+                template: Some(copied.takes_values),
+                cache: Some(copied.cache),
+                turn: copied.turn,
+                ..Fields::default()
+            };
             Block {
                 entry: Arc::new(Entry { origin: source.at(start..end), bare: false, fields }),
                 slot,

@@ -7,7 +7,7 @@ use super::json::string;
 use super::request::{Object, reread};
 use super::system_text::is_system;
 use crate::compose::Prompt;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::order::Order;
 use crate::syntax::{Node, Value};
 
@@ -36,6 +36,7 @@ pub(super) fn in_body(prompt: &Prompt, request: &Node, keys: &[&str]) -> Result<
         Rest::Same => Held::Nothing,
         _ if prompt.runs().all(|(_, run)| search.found.contains(run)) => Held::All,
         rest => {
+            search.refuse_stale_text(prompt)?;
             let json = rest.json(request).unwrap_or_else(|| "{}".into());
             Held::Part(reread(&json)?)
         }
@@ -47,6 +48,8 @@ struct Search<'a> {
     /// By their first paragraph.
     runs: HashMap<&'a str, Vec<&'a str>>,
     found: HashSet<&'a str>,
+    /// Whether the body has system text that is not the prompt's.
+    has_other_text: bool,
 }
 
 /// What is left of a value without the prompt's text.
@@ -67,6 +70,18 @@ impl Rest {
 }
 
 impl Search<'_> {
+    /// Other text beside the fixed blocks may be what an earlier render filled in for another
+    /// request. Nothing tells that from the caller's own, so it can be neither kept nor dropped.
+    fn refuse_stale_text(&self, prompt: &Prompt) -> Result<()> {
+        let mut missing = prompt.runs().filter(|(_, run)| !self.found.contains(run));
+        let filled = missing.find_map(|(run, _)| run.iter().find(|it| it.entry.takes_values()));
+        let Some(block) = filled.filter(|_| self.has_other_text) else { return Ok(()) };
+        let message = "the body seems to hold this prompt already, filled in with other values";
+        Err(Diagnostic::error(Code::PromptNotDelivered, message)
+            .at(&block.entry.origin, "the body may have an earlier text of this entry")
+            .with_help("pass your own request, and not the body that an earlier render gave"))
+    }
+
     fn table(&mut self, node: &Node, keys: &[&str]) -> Result<Rest> {
         let (mut object, mut is_changed) = (Object::of(Some(node), "a request body")?, false);
         for member in node.members().iter().filter(|member| keys.contains(&member.name())) {
@@ -135,6 +150,7 @@ impl Search<'_> {
             kept.extend(run.is_none().then_some(paragraph));
             rest = rest.get(run.unwrap_or(paragraph).len() + GAP.len()..).unwrap_or_default();
         }
+        self.has_other_text |= !kept.is_empty();
         match (is_changed, kept.is_empty()) {
             (false, _) => Rest::Same,
             (true, true) => Rest::Nothing,

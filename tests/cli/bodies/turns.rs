@@ -181,3 +181,19 @@ fn explain_diff_and_serve_show_turns() {
     project.write("promptc.toml", DIALOGUE.replace("'Q'", "'Why?'"));
     project.run("diff --rev HEAD").shows(&["Why?", "user turn"]);
 }
+
+#[test]
+fn a_body_that_was_filled_in_with_other_values_is_refused() {
+    let for_user = |name: &str| {
+        let entries = "['Fixed.', { template = true, content = 'User {{ name }}' }]";
+        format!("vars.name = '{name}'\nassistant.system_prompts = {entries}")
+    };
+    for format in ["anthropic", "openai", "openai-compatible"] {
+        let mine = json!({ "messages": [said("user", "U")] });
+        let first = filled(&for_user("Ada"), format, &mine);
+        assert_eq!(filled(&for_user("Ada"), format, &first), first);
+        render(&for_user("Bob"), format, &first).refuses(&["other values", "your own request"]);
+    }
+    let only_fixed = filled(&for_user("Bob"), "anthropic", &json!({ "system": "Fixed." }));
+    assert!(only_fixed.to_string().contains("User Bob"));
+}
