@@ -342,7 +342,9 @@ fn better_folder(files: &Files, folder: &Path) -> Result<Option<String>> {
     let has_prompts = names.iter().any(|(name, _)| Format::of(Path::new(name)).is_some());
     Ok((is_part || !has_prompts).then(|| match around {
         Some(top) => format!("it lies inside one: open {}", top.display()),
-        None => "name the folder that holds promptc.toml or personas/".to_owned(),
+        None => "name the folder that holds promptc.toml or personas/; if this one has prompts in \
+            other folders, give it a promptc.toml with `config_load_paths = [\".\"]`"
+            .to_owned(),
     }))
 }
 
