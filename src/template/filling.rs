@@ -1,13 +1,18 @@
 //! Filling in the placeholders of another tool's prompt. A value is never read for placeholders.
 
+use indexmap::{IndexMap, IndexSet};
+
 use super::evaluator::Evaluator;
 use super::parsed::{Template, locate};
 use super::variables::Mode;
 use crate::config::{Placeholder, Unset};
-use crate::diagnostic::wording::{quoted, shell_word};
+use crate::diagnostic::wording::{listed, shell_word};
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::origin::Located;
+use crate::origin::{Located, Origin};
 use crate::text::Text;
+
+/// The most placeholders that one error names.
+const MOST_NAMED: usize = 20;
 
 pub struct FilledText {
     pub text: String,
@@ -32,6 +37,7 @@ pub fn fill_placeholders(
     ensure_room: impl Fn(usize) -> Result<()>,
 ) -> Result<FilledText> {
     let (mut filled, mut end, mut ends) = (String::new(), 0, Vec::new());
+    let mut unfilled = IndexMap::new();
     for Placeholder { range, name, otherwise } in placeholders {
         let place = || locate(text, range.clone());
         let value = match (name.as_ref().and_then(|name| evaluator.given(name)), otherwise) {
@@ -49,8 +55,12 @@ pub fn fill_placeholders(
             (None, Unset::Refused(_)) if matches!(mode, Mode::Sampled | Mode::Examples) => continue,
             (None, Unset::Refused(way_out)) => {
                 let written = text.get(range.clone()).unwrap_or_default();
-                let error = missing(written, name.as_deref()).with_help(*way_out);
-                return Err(error.at(&place(), "used here"));
+                if unfilled.len() < MOST_NAMED {
+                    let (name, way_out) = (name.as_deref(), *way_out);
+                    let first = || Unfilled { written, name, way_out, place: place() };
+                    unfilled.entry(name.unwrap_or(written)).or_insert_with(first);
+                }
+                continue;
             }
         };
         filled.push_str(text.get(end..range.start).unwrap_or_default());
@@ -59,17 +69,34 @@ pub fn fill_placeholders(
         ends.push((end, filled.len()));
         ensure_room(filled.len()).map_err(|error| error.at(&place(), "this passes it"))?;
     }
+    if !unfilled.is_empty() {
+        return Err(missing(&Vec::from_iter(unfilled.into_values())));
+    }
     filled.push_str(text.get(end..).unwrap_or_default());
     Ok(FilledText { text: filled, ends })
 }
 
-fn missing(written: &str, name: Option<&str>) -> Diagnostic {
-    let error = Diagnostic::error(Code::MissingInput, format!("{} has no value", quoted(written)));
-    match name {
-        Some(name) => error.with_flag_help(
-            format!("give it one with --var {}=VALUE", shell_word(name)),
-            &format!("give {} in the request's `vars`", quoted(name)),
-        ),
-        None => error,
+struct Unfilled<'a> {
+    written: &'a str,
+    name: Option<&'a str>,
+    way_out: &'static str,
+    place: Origin,
+}
+
+fn missing(all: &[Unfilled<'_>]) -> Diagnostic {
+    let (verb, whom) = if all.len() == 1 { ("has", "it") } else { ("have", "each") };
+    let message = format!("{} {verb} no value", listed(all.iter().map(|one| one.written)));
+    let mut error = Diagnostic::error(Code::MissingInput, message);
+    let names = Vec::from_iter(all.iter().filter_map(|one| one.name));
+    if !names.is_empty() {
+        let flags =
+            Vec::from_iter(names.iter().map(|it| format!("--var {}=VALUE", shell_word(it))));
+        error = error.with_flag_help(
+            format!("give {whom} one with {}", flags.join(" ")),
+            &format!("give {} in the request's `vars`", listed(names)),
+        );
     }
+    let ways_out: IndexSet<&str> = all.iter().map(|one| one.way_out).collect();
+    let error = ways_out.into_iter().fold(error, Diagnostic::with_help);
+    all.iter().fold(error, |error, one| error.at(&one.place, "used here"))
 }
