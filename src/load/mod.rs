@@ -10,6 +10,7 @@ mod in_package;
 pub mod inline;
 mod links;
 mod memo;
+mod name_in_extends;
 mod options;
 mod overlay;
 mod packages;

@@ -5,7 +5,7 @@ mod base_order;
 use std::sync::Arc;
 
 use super::stack_builder::StackBuilder;
-use super::{Overlay, Search, Session, Stage, Step};
+use super::{Overlay, Search, Session, Stage, Step, name_in_extends};
 use crate::config::Layer;
 use crate::diagnostic::Diagnostics;
 
@@ -31,6 +31,9 @@ pub fn stack(
     base_order::put_overridden_first(&mut builder.steps);
     let search = Search::after(session, &builder.steps);
     builder.diagnostics.extend(search.misspelt_load_paths(&builder.steps));
+    let advise =
+        |layer: &Layer, faults: &Diagnostics| name_in_extends::advised(&search, layer, faults);
+    builder.advise = Some(&advise);
     let add = |builder: &mut StackBuilder<'_>, overlay: &Overlay| {
         let hits = overlay.resolve(&search, builder.diagnostics);
         for (root, document) in builder.diagnostics.ok_or_report(hits).into_iter().flatten() {

@@ -17,6 +17,8 @@ use crate::source::{jp, layout};
 /// A layer's identity. Each real path is parsed once, so this stands for the real path.
 type LayerId = *const Layer;
 
+type Advise<'a> = &'a dyn Fn(&Layer, &Diagnostics) -> Option<Diagnostics>;
+
 pub(super) struct StackBuilder<'a> {
     session: &'a Session<'a>,
     pub diagnostics: &'a mut Diagnostics,
@@ -24,6 +26,8 @@ pub(super) struct StackBuilder<'a> {
     /// These two apply to the files that are added next.
     pub stage: Stage,
     pub settings_only: bool,
+    /// Adds help to the faults of a layer's `extends`, once the base has said where names lead.
+    pub advise: Option<Advise<'a>>,
     /// Layers whose settings are in the stack, and those whose entries are too.
     present: HashSet<LayerId>,
     applied: HashSet<LayerId>,
@@ -47,6 +51,7 @@ impl<'a> StackBuilder<'a> {
             steps: Vec::new(),
             stage: Stage::Base,
             settings_only,
+            advise: None,
             present: HashSet::default(),
             applied: HashSet::default(),
             reached: HashSet::default(),
@@ -107,7 +112,9 @@ impl<'a> StackBuilder<'a> {
             path.and_then(|path| self.session.snapshot.root_holding(path)).unwrap_or(inherited);
         self.diagnostics.add_all(&document.diagnostics);
         let targets = extends::targets(self.session, document).map_or(&[][..], |targets| {
-            self.diagnostics.add_all(&targets.diagnostics);
+            let advise = self.advise.filter(|_| !root.is_package());
+            let advised = advise.and_then(|advise| advise(layer, &targets.diagnostics));
+            self.diagnostics.add_all(advised.as_ref().unwrap_or(&targets.diagnostics));
             &targets.all
         });
         if path.is_some_and(|path| layout::package_around(self.session.files, path).is_some()) {
