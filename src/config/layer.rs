@@ -67,6 +67,8 @@ with_targets! {
         /// At most one for each list, in list order.
         pub updates: Vec<Update>,
         pub settings: Option<Box<Settings>>,
+        /// It is a template of llm's or a role of aichat's.
+        pub is_template_or_role: bool,
         pub(super) metadata: Option<Box<Metadata>>,
     }
     keys of "a configuration file" {

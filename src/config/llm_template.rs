@@ -53,6 +53,7 @@ fn is_broken_setting(text: &str) -> bool {
 
 pub(super) fn read(document: &Node, diagnostics: &mut Diagnostics) -> Layer {
     let mut layer = Layer::empty(&document.origin.source);
+    layer.is_template_or_role = true;
     for member in document.members().iter().filter(|member| !member.node.is_null()) {
         match member.name() {
             keys::DESCRIPTION => layer.description = diagnostics.ok_or_report(member.label()),

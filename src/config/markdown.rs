@@ -37,6 +37,7 @@ pub(super) fn read(source: &Arc<Source>, format: Format, diagnostics: &mut Diagn
     let may_be_theirs = format == Format::Markdown && fields.template.is_none();
     let is_pattern = may_be_theirs && fabric_pattern::is_pattern(source);
     let is_role = may_be_theirs && !is_pattern && aichat_role::is_role(source, matter.as_ref());
+    layer.is_template_or_role = is_role;
     if is_pattern {
         fields.placeholders = placeholder::kept(fabric_pattern::placeholders(&body));
     } else if is_role {

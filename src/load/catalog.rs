@@ -17,7 +17,7 @@ use crate::system::Kind;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd)]
 pub enum Listing {
-    /// Files under a searched folder named `personas`, and Fabric patterns under a load path.
+    /// Files under a searched folder named `personas`, and other tools' prompts under a load path.
     Personas,
     /// Those, and whatever else is under a load path.
     Searched,
@@ -162,7 +162,7 @@ fn list_part(
     }
     scope.ensure_contains(&top)?;
     let files = walk(&snapshot.files, &top.path, depth, &scope)?;
-    let patterns = patterns_among(search, inside, &files);
+    let patterns = patterns_among(search, dir, inside, &files);
     let holds_personas = dir.folder.join(inside).ends_with(layout::PERSONAS);
     let is_collection = inside.is_empty() && search.is_collection(dir);
     for walked in files {
@@ -186,11 +186,11 @@ fn list_part(
         {
             continue;
         }
-        let name = match own_pattern {
+        let name = match own_pattern.filter(|folder| !search.has_file_named(folder)) {
             Some(folder) => folder.to_owned(),
-            None => file_name(snapshot, dir, &relative, &walked),
+            None => file_name(search, dir, &relative, &walked),
         };
-        let listed = Listed {
+        let mut listed = Listed {
             name: name.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"),
             root: dir.root,
             is_persona: holds_personas || is_collection || (own_pattern.is_some() && !dir.is_root),
@@ -198,6 +198,9 @@ fn list_part(
             found: walked.found,
             is_users: dir.is_users,
         };
+        if dir.is_load_path() && !listed.is_persona && !listed.is_inside_pattern {
+            listed.is_persona = listed.open(snapshot).is_ok_and(|(it, _)| it.is_template_or_role);
+        }
         if depth > 1 || is_loose_overlay(snapshot, &listed) {
             all.push(listed);
         }
@@ -205,23 +208,32 @@ fn list_part(
     Ok(())
 }
 
-/// The folders that answer to their own names, as Fabric patterns.
-fn patterns_among(search: &Search<'_>, inside: &str, files: &[Walked]) -> HashSet<PathBuf> {
+/// The folders that are Fabric patterns. One in a load path stays so if a file elsewhere has its name.
+fn patterns_among(
+    search: &Search<'_>,
+    dir: &SearchDir,
+    inside: &str,
+    files: &[Walked],
+) -> HashSet<PathBuf> {
     let prompts = files.iter().filter(|walked| walked.relative.ends_with(fabric::PROMPT_FILE));
     let folders = prompts.filter_map(|walked| walked.relative.parent());
     folders
         .filter(|folder| !folder.as_os_str().is_empty())
         .map(|folder| Path::new(inside).join(folder))
-        .filter(|name| !search.has_file_named(name))
+        .filter(|name| match dir.is_load_path() {
+            true => matches!(search.session.files.find_named(&dir.folder.join(name)), Ok(None)),
+            false => !search.has_file_named(name),
+        })
         .collect()
 }
 
 /// Without its extension, unless it needs that: `a.md` beside `a.toml`.
-fn file_name(snapshot: &Snapshot, dir: &SearchDir, relative: &Path, walked: &Walked) -> PathBuf {
+fn file_name(search: &Search<'_>, dir: &SearchDir, relative: &Path, walked: &Walked) -> PathBuf {
     let stem = relative.with_extension("");
-    let winner = snapshot.files.find_named(&dir.folder.join(&stem)).unwrap_or(None);
+    let winner = search.session.files.find_named(&dir.folder.join(&stem)).unwrap_or(None);
     let shadowed = matches!((&winner, &walked.found), (Some(a), Ok(b)) if a.path != b.path);
-    if shadowed || winner.is_none() { relative.to_owned() } else { stem }
+    let is_ambiguous = || search.pattern_before_file(&stem).is_some();
+    if shadowed || winner.is_none() || is_ambiguous() { relative.to_owned() } else { stem }
 }
 
 /// Tells an overlay in a root's own folder from `Cargo.toml`, `README.md` and the base.

@@ -32,6 +32,11 @@ impl SearchDir {
         })
     }
 
+    /// Whether only `config_load_paths` has it searched.
+    pub fn is_load_path(&self) -> bool {
+        !self.is_root && !self.folder.ends_with(layout::PERSONAS)
+    }
+
     /// Where the files that are found in it must lie.
     pub fn scope(&self, snapshot: &Snapshot) -> ReadScope {
         match snapshot.packages().of_root(self.root) {
@@ -170,6 +175,18 @@ impl<'a> Search<'a> {
             !name.contains(std::path::is_separator) && Format::of(Path::new(name)).is_none();
         let (notes, mut hits): (Vec<_>, Vec<_>) =
             all.into_iter().partition(|hit| is_bare && self.is_loose_note(hit));
+        if !hits.is_empty()
+            && let Some((pattern, file)) = self.pattern_before_file(Path::new(name))
+            && may_look(&pattern.path)
+        {
+            let (pattern, shown) = (files.show(&pattern.path), files.show(&file.path));
+            let message = format!("{} could mean {pattern} or {shown}", quoted(name));
+            let extension = file.path.extension().unwrap_or_default().to_string_lossy();
+            let (first, second) =
+                (quoted(&format!("{name}/system")), quoted(&format!("{name}.{extension}")));
+            return Err(Diagnostic::error(Code::AmbiguousName, message)
+                .with_help(format!("write {first} or {second}")));
+        }
         if hits.is_empty() && !name.is_empty() {
             hits = self.find_by(name, may_look, fabric::prompt_in)?;
             hits.retain(|hit| notes.is_empty() || !self.is_loose_note(hit));
@@ -205,6 +222,23 @@ impl<'a> Search<'a> {
             && folder.is_some_and(|folder| {
                 [session.snapshot.home(), &session.files.cwd].contains(&folder)
             })
+    }
+
+    /// A pattern in one load path, and a file of its name in a later one of the same root. The order
+    /// speaks for the pattern, and the rule that a file wins speaks against it.
+    pub(super) fn pattern_before_file(&self, name: &Path) -> Option<(Found, Found)> {
+        let files = self.session.files;
+        self.dirs.chunk_by(|a, b| a.root == b.root).find_map(|dirs| {
+            let paths =
+                || dirs.iter().filter(|it| it.is_load_path()).map(|it| it.folder.join(name));
+            paths().nth(1)?;
+            let (place, file) = paths()
+                .enumerate()
+                .find_map(|(place, path)| Some((place, files.find_named(&path).ok()??)))?;
+            let pattern =
+                paths().take(place).find_map(|it| fabric::prompt_in(files, &it).ok()?)?;
+            Some((pattern, file))
+        })
     }
 
     /// Whether a file has this name, which a Fabric pattern then cannot have.

@@ -5,10 +5,13 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::build::{self, sources};
+use crate::diagnostic::wording::shell_word;
 use crate::diagnostic::{Diagnostics, Result};
 use crate::load::{Listed, Listing, Overlay, Root};
 use crate::merge::matches_name;
+use crate::order::Order;
 use crate::output::{Look, Page, cell, json, style, width_of};
+use crate::partials::whole_personas;
 use crate::request::Request;
 use crate::workspace::Workspace;
 
@@ -56,6 +59,9 @@ pub struct ListedOverlay {
     pub description: Option<String>,
     /// Whether it has errors.
     pub broken: bool,
+    /// What `check` must be given to show those errors, if it would pass over the file.
+    #[serde(skip)]
+    to_check: Option<String>,
 }
 
 /// A source of a build.
@@ -82,6 +88,7 @@ struct Line<'a> {
     label: String,
     description: Option<&'a str>,
     broken: bool,
+    to_check: Option<&'a str>,
 }
 
 /// Lists what can be named, as `promptc list` does.
@@ -90,6 +97,8 @@ pub fn list(workspace: &Workspace, request: &ListRequest) -> Result<ListReport, 
     workspace.snapshot.ensure_no_migration()?;
     let packages = workspace.snapshot.packages();
     packages.faults().cloned().collect::<Diagnostics>().stop_on_error()?;
+    // The base says where to look, so without it the list would be short.
+    workspace.outline(&Request::new()).diagnostics.stop_on_error()?;
     let typed = request.pattern.as_deref().unwrap_or_default();
     let (only, typed) =
         packages.split(typed, None).map_or((None, typed), |(one, rest)| (Some(one), rest));
@@ -106,11 +115,10 @@ pub fn list(workspace: &Workspace, request: &ListRequest) -> Result<ListReport, 
     sources.retain(|source| {
         is_wanted(&source.name) && folder.iter().all(|it| source.path.starts_with(it))
     });
-    Ok(ListReport {
-        overlays: listed.map(|listed| row(workspace, listed)).collect(),
-        sources,
-        lacks_sources,
-    })
+    let personas = IndexSet::from_iter(whole_personas(workspace)?);
+    let mut overlays: Vec<_> = listed.map(|listed| row(workspace, listed, &personas)).collect();
+    overlays.order_by(|a, b| (!a.persona, &a.name).cmp(&(!b.persona, &b.name)));
+    Ok(ListReport { overlays, sources, lacks_sources })
 }
 
 impl ListReport {
@@ -146,19 +154,33 @@ impl ListReport {
     }
 }
 
-fn row(workspace: &Workspace, listed: &Listed) -> ListedOverlay {
+fn row(workspace: &Workspace, listed: &Listed, personas: &IndexSet<String>) -> ListedOverlay {
     let opened = listed.open(&workspace.snapshot).ok();
     let about = opened
         .as_ref()
         .and_then(|(layer, _)| layer.description.as_ref().or(layer.assistant_name.as_ref()));
+    let persona = listed.is_persona && personas.contains(&listed.name);
+    let broken = opened.as_ref().is_none_or(|(_, faults)| faults.errors() > 0);
     ListedOverlay {
         name: listed.name.clone(),
-        persona: listed.is_persona,
+        persona,
         root: listed.root.name(),
         package: listed.package(&workspace.snapshot).map(str::to_owned),
         path: listed.path().map(|path| workspace.files().show(path)),
         description: about.map(|text| text.trim().to_owned()),
-        broken: opened.is_none_or(|(_, faults)| faults.errors() > 0),
+        broken,
+        to_check: broken.then(|| argument_for_check(workspace, listed, persona)).flatten(),
+    }
+}
+
+/// By itself, `check` opens only personas, and of those only the files that their names lead to.
+fn argument_for_check(workspace: &Workspace, listed: &Listed, is_persona: bool) -> Option<String> {
+    let named = workspace.paths_of(&Overlay::Name(listed.name.clone()));
+    match (listed.path(), named) {
+        (Some(path), Ok(named)) if !named.contains(&workspace.files().show(path)) => {
+            Some(path.to_string_lossy().into_owned())
+        }
+        _ => (!is_persona).then(|| listed.name.clone()),
     }
 }
 
@@ -203,6 +225,7 @@ fn lines<'a>(rows: &'a [ListedOverlay], sources: &'a [ListedSource]) -> Vec<Line
         label: row.package.as_ref().map_or(row.root.into(), |name| format!("{} {name}", row.root)),
         description: row.description.as_deref(),
         broken: row.broken,
+        to_check: row.to_check.as_deref(),
     });
     let sources = sources.iter().map(|row| Line {
         heading: "Sources of the build",
@@ -210,6 +233,7 @@ fn lines<'a>(rows: &'a [ListedOverlay], sources: &'a [ListedSource]) -> Vec<Line
         label: row.kind.into(),
         description: row.description.as_deref(),
         broken: row.broken,
+        to_check: None,
     });
     overlays.chain(sources).collect()
 }
@@ -226,10 +250,14 @@ fn view(rows: &[Line<'_>], look: Look) -> String {
                 .put(style::ACCENT, &cell(row.name, width_of(row.name).max(name_width), false));
             page.plain("  ").put(style::FAINT, &row.label);
             let about = row.description.and_then(|text| text.lines().next());
-            let broken = row.broken.then_some((style::REMOVED, "has errors: see `promptc check`"));
+            let argument = row.to_check.map_or(String::new(), |it| format!(" {}", shell_word(it)));
+            let advice = format!("has errors: see `promptc check{argument}`");
+            let broken = row.broken.then_some((style::REMOVED, advice.as_str()));
             if let Some((tone, text)) = broken.or(about.map(|text| (style::PLAIN, text))) {
                 let room =
                     look.width.saturating_sub(6 + name_width + label_width).max(DESCRIPTION_FLOOR);
+                // A command that is cut short cannot be run.
+                let room = if row.broken { usize::MAX } else { room };
                 page.plain(&" ".repeat(2 + label_width - width_of(&row.label)))
                     .put(tone, &cell(text, width_of(text).min(room), false));
             }

@@ -45,7 +45,7 @@ fn a_file_keeps_its_name_in_any_root() {
     let project = patterns();
     project.write("../user/personas/summarize.md", "Mine.");
     project.run("render -c summarize").renders(&["Mine."]);
-    assert!(names(&project, "summ").contains(&"summarize/system false".to_owned()));
+    assert!(names(&project, "summ").contains(&"summarize/system true".to_owned()));
 }
 
 #[test]

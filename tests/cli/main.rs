@@ -66,6 +66,7 @@ mod layering;
 mod library;
 mod limits;
 mod llm_templates;
+mod load_paths;
 mod markdown;
 mod memory;
 mod migrate;
