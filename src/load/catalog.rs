@@ -199,7 +199,8 @@ fn list_part(
             is_users: dir.is_users,
         };
         if dir.is_load_path() && !listed.is_persona && !listed.is_inside_pattern {
-            listed.is_persona = listed.open(snapshot).is_ok_and(|(it, _)| it.is_template_or_role);
+            listed.is_persona = Format::of(&relative) == Some(Format::Jinja)
+                || listed.open(snapshot).is_ok_and(|(it, _)| it.is_template_or_role);
         }
         if depth > 1 || is_loose_overlay(snapshot, &listed) {
             all.push(listed);

@@ -83,3 +83,14 @@ fn all_missing_variables_are_named_at_once() {
     project.run("render shell").refuses(&["--var __shell__=VALUE --var __os_distro__=VALUE"]);
     project.run("render greet").refuses(&["`$who`, `$lang` have no value", "`$tone`"]);
 }
+
+#[test]
+fn a_folder_of_jinja_files_is_checked() {
+    let project = Project::with(&[
+        ("promptc.toml", "config_load_paths = ['.']"),
+        ("chat/a.j2", "Hello."),
+        ("chat/b.j2", "{% if %}"),
+    ]);
+    project.run("render chat/a").prints("Hello.\n");
+    project.run("check --format json").exits(1).shows(&["chat/b.j2"]);
+}
