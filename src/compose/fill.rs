@@ -9,10 +9,10 @@ use super::contradictions::refuse_contradictions;
 use super::filled::Filled;
 use super::fingerprint::Included;
 use super::headings::{Mark, headings_of, marks_in, marks_in_output, stored_marks};
-use super::recipe::{EntryMemos, kept};
+use super::recipe::EntryMemos;
 use super::uses::Uses;
 use super::{Absence, Block, Reason, Recipe, block};
-use crate::config::{Attribute, Body, Entry, HistoryName, Separator, Settings};
+use crate::config::{Body, Entry, HistoryName, Separator, Settings};
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::load::{Session, Stage, Step};
@@ -27,7 +27,7 @@ use crate::text::Text;
 const MOST_SPARE_BYTES: usize = 256;
 
 /// A block's text, and its entry with the title and attributes filled in.
-type Written = (Text, Arc<Entry>);
+pub(super) type Written = (Text, Arc<Entry>);
 
 enum Content {
     Text(Written),
@@ -141,7 +141,7 @@ pub(super) fn fill(
     Ok(Filled { blocks, left_out, marks, examples, included })
 }
 
-struct Filler<'a> {
+pub(super) struct Filler<'a> {
     uses: Uses<'a>,
     steps: &'a [Step],
     settings: &'a Settings,
@@ -149,17 +149,17 @@ struct Filler<'a> {
     session: &'a Session<'a>,
     includer: Includer<'a>,
     /// Absent when nothing asks for one, so that a prompt with no templates pays nothing.
-    evaluator: Option<Evaluator<'a>>,
+    pub(super) evaluator: Option<Evaluator<'a>>,
     /// That of the entry being filled, once it has been needed. Its items share it.
     template: Option<Arc<Template>>,
-    memos: Option<&'a EntryMemos>,
+    pub(super) memos: Option<&'a EntryMemos>,
     /// The headings of the entry being filled, if they are wanted.
     marks: Option<Vec<Mark>>,
     /// Whether a change to a section needs them.
     is_patched: bool,
     diagnostics: &'a mut Diagnostics,
     /// What templates have written so far, so that a prompt is refused before it is all made.
-    bytes: usize,
+    pub(super) bytes: usize,
     blocks: usize,
 }
 
@@ -247,61 +247,8 @@ impl Filler<'_> {
         }
     }
 
-    /// `None` for a blank text, which gets no block. The slot keeps the title as it was written, as
-    /// that is the name by which other layers remove the entry.
-    fn with_labels(&mut self, slot: &Slot, text: Text) -> Result<Option<Written>> {
-        if text.is_blank() {
-            return Ok(None);
-        }
-        let mut entry = Arc::clone(&slot.entry);
-        if let Some(title) = entry.fields.title.as_ref().filter(|title| title.contains('{')) {
-            self.ensure_no_template(slot, &entry.origin.holding(title.clone()))?;
-        }
-        let compile = || slot.title_template().map(|title| Template::alone(title).compiled());
-        if let Some(evaluator) = &mut self.evaluator
-            && let Some(title) = &*kept(self.memos.map(|it| &it.title), compile)
-        {
-            let filled = evaluator.expand(title, &title.text.origin.source)?;
-            self.bytes += filled.len();
-            self.ensure_room().map_err(|error| error.at(&entry.origin, "this entry passes it"))?;
-            // A heading has one line, whatever a value holds.
-            let line = filled.trim().replace("\r\n", " ").replace(['\n', '\r'], " ");
-            Arc::make_mut(&mut entry).fields.title = Some(line.into());
-        }
-        if slot.entry.attributes().iter().any(|attribute| attribute.value.contains('{')) {
-            Arc::make_mut(&mut entry).fields.attributes = Some(self.attributes_of(slot)?.into());
-        }
-        Ok(Some((text, entry)))
-    }
-
-    fn attributes_of(&mut self, slot: &Slot) -> Result<Vec<Attribute>> {
-        let compile = |Attribute { value, .. }: &Attribute| {
-            let is_filled = slot.entry.is_template() && value.contains('{');
-            is_filled.then(|| Template::alone(value.clone()).compiled())
-        };
-        let written = slot.entry.attributes();
-        let templates =
-            kept(self.memos.map(|it| &it.attributes), || written.iter().map(compile).collect());
-        let mut all = Vec::with_capacity(written.len());
-        for (Attribute { name, value }, template) in written.iter().zip(templates.iter()) {
-            self.ensure_no_template(slot, value)?;
-            let text = match self.evaluator.as_mut().zip(template.as_ref()) {
-                Some((evaluator, template)) => {
-                    let filled = evaluator.expand(template, &value.origin.source)?;
-                    self.bytes += filled.len();
-                    self.ensure_room()
-                        .map_err(|error| error.at(&value.origin, "this passes it"))?;
-                    filled.into()
-                }
-                None => value.value.clone(),
-            };
-            all.push(Attribute { name: name.clone(), value: value.origin.holding(text) });
-        }
-        Ok(all)
-    }
-
     /// A conversation's text is final, and is never taken for a template.
-    fn ensure_no_template(&self, slot: &Slot, text: &Located<Text>) -> Result<()> {
+    pub(super) fn ensure_no_template(&self, slot: &Slot, text: &Located<Text>) -> Result<()> {
         let is_stored =
             self.steps.get(slot.text_step).is_some_and(|step| step.stage == Stage::Stored);
         if slot.entry.fields.template.is_some() || is_stored || self.runtime.mode == Mode::Literal {
@@ -388,7 +335,7 @@ impl Filler<'_> {
         }
     }
 
-    fn ensure_room(&self) -> Result<()> {
+    pub(super) fn ensure_room(&self) -> Result<()> {
         self.runtime.destination.ensure_holds(self.bytes, self.blocks)
     }
 

@@ -12,6 +12,7 @@ mod filled;
 mod fingerprint;
 mod fit;
 mod headings;
+mod labels;
 mod message;
 mod only_new;
 mod order;

@@ -20,6 +20,7 @@ mod sandbox;
 mod script;
 mod tool_list;
 mod unexpanded;
+mod var_flag;
 mod variables;
 
 pub use clock::{Clock, Zone};
@@ -43,4 +44,5 @@ pub use sandbox::{
 pub use script::{Script, is_provided};
 pub use tool_list::read_tool_list;
 pub use unexpanded::{placeholders, unexpanded_include, unexpanded_placeholder};
-pub use variables::{Given, Mode, VarFlag};
+pub use var_flag::{Given, VarFlag};
+pub use variables::Mode;

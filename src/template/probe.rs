@@ -4,7 +4,7 @@ use super::evaluator::Evaluator;
 use super::runtime::Runtime;
 use super::sandbox::outline;
 use super::sandbox::program::{CONDITION_OPENING, Program, as_template};
-use super::variables::VarFlag;
+use super::var_flag::VarFlag;
 use super::{Includer, Template, fault};
 use crate::config::{Settings, is_jinja};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};

@@ -2,7 +2,8 @@
 
 use super::clock::Clock;
 use super::sandbox::allowance::Destination;
-use super::variables::{Mode, VarFlag};
+use super::var_flag::VarFlag;
+use super::variables::Mode;
 use crate::config::{Target, Tool};
 use crate::text::Text;
 
