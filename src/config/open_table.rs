@@ -29,6 +29,16 @@ impl OpenTables {
         member: &Member,
         is_assigned: bool,
     ) -> Diagnostic {
+        let finding = self.finding(level, member, is_assigned);
+        match is_in_request(level, member) {
+            true => finding.with_help(
+                "a dict among the overlays holds settings; variables go in `vars`, as in `vars={…}`",
+            ),
+            false => finding,
+        }
+    }
+
+    fn finding(&self, level: &OpenTable, member: &Member, is_assigned: bool) -> Diagnostic {
         let other = if level.prefix.is_empty() { &self.assistant } else { &self.top };
         if let Some(error) = level.near_miss(other, member) {
             return error;
@@ -52,6 +62,9 @@ impl OpenTables {
             true => level.unknown(member).at(origin, "ignored").into_warning(),
             false => level.unknown(member).at(origin, "unknown key"),
         };
+        if is_in_request(level, member) {
+            return finding;
+        }
         finding.with_help(format!("the keys here are {}", listed(keys::names(level.keys))))
     }
 
@@ -79,6 +92,11 @@ impl OpenTables {
             format!("{what} takes {}", listed(keys::names(known)))
         })
     }
+}
+
+/// At the top of a request's layer, an unknown key is most likely a variable.
+fn is_in_request(level: &OpenTable, member: &Member) -> bool {
+    level.prefix.is_empty() && member.key.origin.source.is_untrusted
 }
 
 impl OpenTable {
