@@ -72,7 +72,7 @@ pub use load::Options;
 pub use origin::Location;
 pub use output::Look;
 pub use request::{CommandLine, Request, Variable};
-pub use template::{Data, HostValue, Shape};
+pub use template::{Data, HostObject, HostValue, Shape};
 pub use workspace::Workspace;
 
 /// Has `cargo test` compile the manual's Rust examples.

@@ -11,38 +11,45 @@ import sys
 from collections.abc import Callable, Iterable, Mapping, MappingView, Sequence
 from typing import Any
 
+from . import _instances
+from ._instances import Describer
+
 # Anthropic's and OpenAI's SDKs have these for an argument that is left out.
 NOT_GIVEN = ("NotGiven", "Omit")
 # Addresses, and secrets, which print as stars.
 PYDANTIC_TEXT = ("pydantic.networks", "pydantic.types", "pydantic_core")
 
 
-def choose_reading(kind: type) -> tuple[str, ...] | Callable[[Any], object] | str | None:
+def choose_reading(kind: type) -> tuple[Describer] | Callable[[Any], object] | str | None:
     """How a variable of this type is read.
 
-    A tuple names its fields, and a function gives the value that it stands for. "numeral" is for a
-    number that keeps its digits. With `None`, it is read as the built-in type that it extends.
+    A function gives the value that it stands for, and one in a tuple describes it as an object.
+    "numeral" is for a number that keeps its digits. With `None`, it is read as the built-in type
+    that it extends.
     """
     if issubclass(kind, enum.Enum):
-        return operator.attrgetter("value")
+        return (_instances.of_enum(kind),)
+    if issubclass(kind, tuple) and hasattr(kind, "_fields"):
+        return (_instances.of_named_tuple(kind, kind._fields),)
     if issubclass(kind, (str, int, float, list, tuple, Mapping, bytes, bytearray, memoryview)):
         return None
     if any(base.__module__.startswith(PYDANTIC_TEXT) for base in kind.__mro__):
-        return str
+        return (_instances.of_printed(kind, str),)
     if dataclasses.is_dataclass(kind):
-        return tuple(field.name for field in dataclasses.fields(kind))
+        return (_instances.of_dataclass(kind),)
     if hasattr(kind, "model_dump"):
         # Its warnings would quote the values.
-        return operator.methodcaller("model_dump", by_alias=False, warnings=False)
+        dump = operator.methodcaller("model_dump", by_alias=False, warnings=False)
+        return (_instances.of_model(kind, dump),)
     if is_model(kind):
-        return operator.methodcaller("dict")
+        return (_instances.of_model(kind, operator.methodcaller("dict")),)
     if extends(kind, "decimal", "Decimal"):
         return "numeral"
     printed = (datetime.date, datetime.time, datetime.timedelta)
     if issubclass(kind, printed) or extends(kind, "uuid", "UUID"):
-        return str
+        return (_instances.of_printed(kind, str),)
     if issubclass(kind, os.PathLike):
-        return os.fspath
+        return (_instances.of_printed(kind, os.fspath),)
     if issubclass(kind, numbers.Integral):
         return int
     return list if issubclass(kind, (Sequence, MappingView)) else None

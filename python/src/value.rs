@@ -1,6 +1,6 @@
 //! A Python value, read straight into the form that templates see.
 
-use promptc::{Data, HostValue, Shape};
+use promptc::{Data, HostObject, HostValue, Shape};
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
 use pyo3::types::{
@@ -12,13 +12,24 @@ use crate::objects::READING_OF;
 
 pub type Value<'py> = Bound<'py, PyAny>;
 
+/// As in `_instances.py`.
+type Described<'py> = (
+    Value<'py>,
+    Value<'py>,
+    Bound<'py, PyDict>,
+    Option<Value<'py>>,
+    Option<Value<'py>>,
+    Option<bool>,
+    bool,
+);
+
 pub const LONE_SURROGATE: &str = "holds a lone surrogate, which is not Unicode text";
 
 /// An error gives the path to the faulty part, starting from `name`.
 pub fn read(name: &str, value: Value<'_>) -> PyResult<Data> {
     let py = value.py();
-    Data::read(name, &Host(value))
-        .map_err(|fault| PyErr::take(py).unwrap_or_else(|| failure::of_engine(py, [&fault])))
+    let read = Data::read(name, &Host(value));
+    PyErr::take(py).map_or_else(|| read.map_err(|fault| failure::of_engine(py, [&fault])), Err)
 }
 
 /// The keys and values of a dict, a dataclass or a model.
@@ -27,6 +38,7 @@ pub fn members<'py>(what: &str, value: Value<'py>) -> PyResult<Vec<(Host<'py>, H
     let shape = given.shape();
     let shape = match &shape {
         Ok(Shape::Other(other)) => other.shape(),
+        Ok(Shape::Object(object)) if let Some(data) = &object.data => data.shape(),
         _ => return table_in(py, what, &given, shape),
     };
     table_in(py, what, &given, shape)
@@ -40,6 +52,7 @@ fn table_in<'py>(
 ) -> PyResult<Vec<(Host<'py>, Host<'py>)>> {
     let cause = match shape {
         Ok(Shape::Table(members)) => return Ok(members),
+        Ok(Shape::Object(object)) => return Ok(object.attributes),
         Ok(_) => must_be("a dict, a dataclass or a pydantic model", &given.0),
         Err(cause) => cause,
     };
@@ -76,13 +89,19 @@ impl Host<'_> {
         let reading = READING_OF.get(value.py())?.call1((value.get_type(),))?;
         Ok(Some(if reading.is_none() {
             return Ok(None);
-        } else if let Ok(names) = reading.cast::<PyTuple>() {
-            let mut fields = Vec::with_capacity(names.len());
-            for name in names {
-                let field = value.getattr(name.cast::<PyString>()?)?;
-                fields.push((Host(name), Host(field)));
-            }
-            Shape::Table(fields)
+        } else if let Ok(describer) = reading.cast::<PyTuple>() {
+            let described = describer.get_item(0)?.call1((value,))?;
+            let (names, data, attributes, text, rank, truth, extends): Described<'_> =
+                described.extract()?;
+            Shape::Object(Box::new(HostObject {
+                names: Host(names),
+                data: (!data.is(&attributes)).then(|| Host(data)),
+                attributes: attributes.iter().map(|(key, it)| (Host(key), Host(it))).collect(),
+                text: text.map(Host),
+                rank: rank.map(Host),
+                truth,
+                extends,
+            }))
         } else if reading.is_instance_of::<PyString>() {
             Shape::Numeral(value.str()?.to_string())
         } else {

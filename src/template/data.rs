@@ -4,6 +4,7 @@
 use indexmap::IndexMap;
 use minijinja::value::{Serde, Value, ValueKind};
 
+use super::sandbox::instance::Instance;
 use super::sandbox::spelling::{as_written, unspelled};
 use crate::syntax::{Node, Value as Parsed};
 
@@ -57,6 +58,8 @@ impl Variable {
         match self {
             Variable::Opened(fields) => fields.entry(key.to_owned()).or_default(),
             Variable::Whole(value) => {
+                let object = Instance::of(value).filter(|it| it.data.kind() == ValueKind::Map);
+                let value = object.map_or(&*value, |it| &it.attributes);
                 let table = value.as_object().filter(|_| value.kind() == ValueKind::Map);
                 let pairs = table.and_then(|table| table.try_iter_pairs()).into_iter().flatten();
                 let fields = pairs.map(|(key, value)| (key.to_string(), Variable::Whole(value)));

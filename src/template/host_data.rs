@@ -1,9 +1,14 @@
 //! A value of another language, read straight into the form that templates see.
 
+use std::sync::Arc;
+
+use foldhash::HashSet;
 use indexmap::IndexMap;
 use minijinja::value::{Tuple, Value, ValueKind};
 use serde::{Serialize, Serializer};
 
+use super::sandbox::as_data::as_data;
+use super::sandbox::instance::Instance;
 use super::sandbox::record::{MOST_FIELDS, Record};
 use super::sandbox::spelling::as_decimal;
 use crate::diagnostic::wording::{grouped, quoted, shortened};
@@ -39,12 +44,34 @@ pub enum Shape<'a, T> {
     Table(Vec<(T, T)>),
     /// It stands for another value.
     Other(T),
+    /// The same, but a Jinja file can tell the two apart.
+    Object(Box<HostObject<T>>),
+}
+
+/// An instance of a class, as far as that can be known without running its code.
+pub struct HostObject<T> {
+    /// Text with spaces between: its class, and then each attribute that is an error to read.
+    pub names: T,
+    /// The value that it stands for, unless that is the table of its attributes.
+    pub data: Option<T>,
+    /// Their names and values.
+    pub attributes: Vec<(T, T)>,
+    /// What it prints as.
+    pub text: Option<T>,
+    /// What it is compared by, with another of its class.
+    pub rank: Option<T>,
+    /// Whether it counts as true.
+    pub truth: Option<bool>,
+    /// Whether its class extends the type of `data`.
+    pub extends: bool,
 }
 
 /// A [`HostValue`] that has been read, for [`Request::data`](crate::Request::data).
 #[derive(Clone, Debug)]
 pub struct Data {
     pub(super) value: Value,
+    /// What a Jinja file sees, if that differs.
+    pub(super) with_objects: Option<Value>,
     pub(super) has_numeral: bool,
 }
 
@@ -53,7 +80,9 @@ impl Data {
     pub fn read(name: &str, value: &impl HostValue) -> Result<Data> {
         let mut reader = Reader::default();
         let value = reader.read(value, 0).map_err(|fault| fault.explained(name))?;
-        Ok(Data { value, has_numeral: reader.has_numeral })
+        let with_objects = (!reader.classes.is_empty()).then(|| value.clone());
+        let value = with_objects.as_ref().map_or(value, as_data);
+        Ok(Data { value, with_objects, has_numeral: reader.has_numeral })
     }
 
     pub(crate) fn fields(&self) -> HostFields<'_> {
@@ -79,8 +108,9 @@ impl<'a> HostFields<'a> {
     }
 
     pub fn iter(self) -> impl Iterator<Item = (&'a str, HostFields<'a>)> {
-        let few = self.0.downcast_object_ref().into_iter().flat_map(|Record(all)| all);
-        let many = self.0.downcast_object_ref::<Table>().into_iter().flatten();
+        let table = self.0.downcast_object_ref::<Instance>().map_or(self.0, |it| &it.data);
+        let few = table.downcast_object_ref().into_iter().flat_map(|Record(all)| all);
+        let many = table.downcast_object_ref::<Table>().into_iter().flatten();
         let all = few.map(|(key, value)| (key, value)).chain(many);
         all.filter_map(|(key, value)| Some((key.as_str()?, HostFields(value))))
     }
@@ -91,6 +121,10 @@ struct Reader {
     values: usize,
     bytes: usize,
     has_numeral: bool,
+    /// How many keys print otherwise in Python, as an enum does.
+    renamed_keys: usize,
+    /// The `names` of the objects so far, which those of one class share.
+    classes: HashSet<Arc<str>>,
 }
 
 impl Reader {
@@ -122,6 +156,60 @@ impl Reader {
             Shape::Tuple(items) => Tuple::from(self.items(&items, depth + 1)?).into(),
             Shape::Table(members) => self.table(&members, depth + 1)?,
             Shape::Other(other) => self.read(&other, depth + 1)?,
+            Shape::Object(object) => self.object(&object, depth + 1)?,
+        })
+    }
+
+    #[inline(never)]
+    fn object<T: HostValue>(
+        &mut self,
+        it: &HostObject<T>,
+        depth: usize,
+    ) -> Result<Value, Box<Fault>> {
+        let Ok(Shape::Text(names)) = it.names.shape() else {
+            return Err(Fault::invalid("has an attribute whose name is not Unicode text"));
+        };
+        let (mut names, before) = (self.shared(names), (self.values, self.bytes));
+        let data = it.data.as_ref().map(|data| self.read(data, depth)).transpose()?;
+        // The attributes hold the same again, so only the larger of the two counts.
+        let after = (self.values, self.bytes);
+        (self.values, self.bytes) = before;
+        let mut members = Vec::with_capacity(it.attributes.len());
+        for (name, attribute) in &it.attributes {
+            let name = self.key(name, depth)?;
+            match self.read(attribute, depth) {
+                Ok(attribute) => members.push((name, attribute)),
+                Err(fault) if data.is_some() && fault.code == Code::InvalidValue => {
+                    names = format!("{names} {name}").into();
+                }
+                Err(fault) => return Err(fault.under(name)),
+            }
+        }
+        let attributes = table_of(members)?;
+        let after = (self.values.max(after.0), self.bytes.max(after.1));
+        let mut known = |it: &Option<T>| self.read(it.as_ref()?, depth).ok();
+        let (text, rank) = (known(&it.text), known(&it.rank));
+        (self.values, self.bytes) = after;
+        let data = as_data(data.as_ref().unwrap_or(&attributes));
+        let HostObject { truth, extends, .. } = *it;
+        let is_data = false;
+        Ok(Value::from_object(Instance {
+            names,
+            data,
+            attributes,
+            text,
+            rank,
+            truth,
+            extends,
+            is_data,
+        }))
+    }
+
+    fn shared(&mut self, names: &str) -> Arc<str> {
+        self.classes.get(names).cloned().unwrap_or_else(|| {
+            let names = Arc::<str>::from(names);
+            self.classes.insert(Arc::clone(&names));
+            names
         })
     }
 
@@ -135,27 +223,30 @@ impl Reader {
 
     fn table<T: HostValue>(&mut self, all: &[(T, T)], depth: usize) -> Result<Value, Box<Fault>> {
         let mut members = Vec::with_capacity(all.len());
+        let earlier_renamed = self.renamed_keys;
         for (key, member) in all {
             let key = self.key(key, depth)?;
+            let renamed = self.renamed_keys;
             let member = self.read(member, depth).map_err(|it| it.under(key.clone()))?;
+            self.renamed_keys = renamed;
             members.push((key, member));
         }
-        let is_new_name = |(at, (key, _)): (usize, &(Value, Value))| {
-            let name = key.as_str();
-            name.is_some() && members[..at].iter().all(|(earlier, _)| earlier.as_str() != name)
-        };
-        if members.len() <= MOST_FIELDS && members.iter().enumerate().all(is_new_name) {
-            return Ok(Value::from_object(Record(members)));
+        let table = table_of(members)?;
+        if self.renamed_keys == earlier_renamed {
+            return Ok(table);
         }
-        let table = Table::from_iter(members);
-        if table.len() < all.len() {
-            return Err(Fault::invalid("has two keys that are written alike"));
-        }
-        Ok(Value::from_object(table))
+        Ok(Value::from_object(Instance::with_enum_keys(as_data(&table))))
     }
 
     fn key<T: HostValue>(&mut self, key: &T, depth: usize) -> Result<Value, Box<Fault>> {
-        match self.read(key, depth) {
+        let key = self.read(key, depth).map(|key| match Instance::of(&key) {
+            Some(Instance { data, text, .. }) => {
+                self.renamed_keys += usize::from(*text != Some(data.to_string().into()));
+                data.clone()
+            }
+            None => key,
+        });
+        match key {
             Ok(key) if key.as_str().is_some() || key.is_integer() => Ok(key),
             Err(fault) if fault.code != Code::InvalidValue => Err(fault),
             _ => Err(Fault::invalid("has a key that is neither Unicode text nor an integer")),
@@ -170,6 +261,23 @@ impl Reader {
         }
         Ok(())
     }
+}
+
+#[inline]
+fn table_of(members: Vec<(Value, Value)>) -> Result<Value, Box<Fault>> {
+    let is_new_name = |(at, (key, _)): (usize, &(Value, Value))| {
+        let name = key.as_str();
+        name.is_some() && members[..at].iter().all(|(earlier, _)| earlier.as_str() != name)
+    };
+    if members.len() <= MOST_FIELDS && members.iter().enumerate().all(is_new_name) {
+        return Ok(Value::from_object(Record(members)));
+    }
+    let count = members.len();
+    let table = Table::from_iter(members);
+    if table.len() < count {
+        return Err(Fault::invalid("has two keys that are written alike"));
+    }
+    Ok(Value::from_object(table))
 }
 
 fn integer(number: i128) -> Option<Value> {

@@ -27,7 +27,7 @@ pub use clock::{Clock, Zone};
 
 pub use evaluator::Evaluator;
 pub use filling::fill_placeholders;
-pub use host_data::{Data, HostFields, HostValue, Shape};
+pub use host_data::{Data, HostFields, HostObject, HostValue, Shape};
 pub use includer::Includer;
 pub use parsed::Template;
 pub use prepared::Prepared;

@@ -93,7 +93,16 @@ pub fn resolve(
     let values = Values::over(Arc::clone(&stated.values), flags.len());
     let mut variables = Variables { settings, values, slips: stated.slips.clone() };
     for flag in flags {
-        diagnostics.ok_or_report(variables.apply(flag));
+        diagnostics.ok_or_report(variables.apply(flag, false));
+    }
+    if flags.iter().any(|it| matches!(&it.given, Given::Host(data) if data.with_objects.is_some()))
+    {
+        let values = Values::over(Arc::clone(&stated.values), flags.len());
+        let mut again = Variables { settings, values, slips: Vec::new() };
+        // Any fault has been reported above.
+        flags.iter().for_each(|flag| drop(again.apply(flag, true)));
+        again.values.close();
+        variables.values.with_objects = Some(Box::new(again.values));
     }
     for (name, input) in settings.inputs.iter().filter(|_| mode == Mode::Illustrated) {
         if let Some(example) = &input.example
@@ -165,19 +174,23 @@ impl Variables<'_> {
         self.set(&[member.name()], &member.node, true)
     }
 
-    fn apply(&mut self, flag: &VarFlag) -> Result<()> {
+    fn apply(&mut self, flag: &VarFlag, keeps_objects: bool) -> Result<()> {
+        let whole = |data: &Data| {
+            let objects = data.with_objects.as_ref().filter(|_| keeps_objects);
+            Variable::Whole(objects.unwrap_or(&data.value).clone())
+        };
         let name = flag.name.written();
         let path = || Vec::from_iter(name.split('.'));
         match &flag.given {
             Given::Value(node) => self.set(&path(), node, false),
             Given::Host(data) if !name.contains('.') => {
                 let held = self.values.place(name, &flag.name);
-                held.variable = Variable::Whole(data.value.clone());
+                held.variable = whole(data);
                 held.may_have_spelling = data.has_numeral;
                 Ok(())
             }
             Given::Host(data) => {
-                *self.place(&path(), &flag.name) = Variable::Whole(data.value.clone());
+                *self.place(&path(), &flag.name) = whole(data);
                 Ok(())
             }
             Given::File(source, format) => {

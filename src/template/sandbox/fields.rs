@@ -4,7 +4,7 @@ use minijinja::value::{Rest, Value, ValueKind, ValueOrKwargs};
 use minijinja::{Environment, Error, State, filters};
 
 use super::spelling::unspelled;
-use super::{comparing, refusal};
+use super::{comparing, python, refusal};
 use crate::diagnostic::is_slip;
 use crate::diagnostic::wording::quoted;
 
@@ -76,6 +76,7 @@ pub fn named_by(filter: &str, arguments: &[Value]) -> Option<Value> {
 /// A path such as `author.name` or `rows.0`.
 pub fn value_at(item: &Value, path: &str) -> Value {
     let found = path.split('.').try_fold(item.clone(), |value, part| match part.parse() {
+        _ if value.kind() == ValueKind::Invalid => Ok(value),
         Ok(index) => value.get_item_by_index(index),
         Err(_) => value.get_attr(part),
     });
@@ -173,5 +174,5 @@ fn ensure_one_order(
 
 fn key_of(state: &State<'_, '_>, item: &Value, field: Option<&str>) -> Result<Value, Error> {
     state.consume_fuel(1 + (field.map_or(0, str::len) / BYTES_PER_FUEL) as u64)?;
-    Ok(field.map_or_else(|| item.clone(), |field| value_at(item, field)))
+    python::valid(field.map_or_else(|| item.clone(), |field| value_at(item, field)))
 }

@@ -1,6 +1,7 @@
 //! All that touches MiniJinja's insides: its limits, its tokens, and what a template can reach.
 
 pub mod allowance;
+pub mod as_data;
 mod by_text;
 mod checks;
 pub mod comparing;
@@ -11,6 +12,7 @@ mod filters;
 mod folding;
 pub mod include_tags;
 pub mod indent;
+pub mod instance;
 mod instrument;
 mod item;
 mod lines;

@@ -92,8 +92,14 @@ impl Scope {
         tool_list.get_or_insert_with(|| Value::from(tools.clone())).clone()
     }
 
-    /// A variable, unless it is one that promptc provides.
+    /// A variable as a Jinja file sees it, unless it is one that promptc provides.
     pub fn given(self: &Arc<Self>, name: &str) -> Option<Value> {
+        let is_item = || name == ITEM && self.state().item.is_some();
+        let object = self.values.as_object(name).filter(|_| !is_item());
+        object.cloned().or_else(|| self.given_as_data(name))
+    }
+
+    pub fn given_as_data(self: &Arc<Self>, name: &str) -> Option<Value> {
         let is_given = !PROVIDED.contains(&name) || self.values.get(name).is_some();
         is_given.then(|| self.get_value_by_str(name))?
     }

@@ -9,6 +9,7 @@ use indexmap::IndexMap;
 use minijinja::value::{DynObject, ObjectRepr, Tuple, Value, ValueKind};
 use minijinja::{Error, State};
 
+use super::instance::Instance;
 use super::list::{List, Size};
 use super::record::Record;
 use super::{allowance, refusal};
@@ -193,5 +194,6 @@ fn identity(object: &DynObject) -> Option<Identity> {
     of::<Vec<Value>>(object)
         .or_else(|| of::<IndexMap<Value, Value>>(object))
         .or_else(|| of::<Record>(object))
+        .or_else(|| of::<Instance>(object))
         .or_else(|| of::<Tuple>(object))
 }

@@ -12,6 +12,7 @@ use minijinja::machinery::Instruction::{self, *};
 use minijinja::value::{DynObject, Object, ObjectRepr, Tuple, Value, ValueKind};
 use minijinja::{Environment, Error, State, tests};
 
+use super::instance::Instance;
 use super::size::{is_container, is_loop};
 use crate::limits;
 
@@ -192,14 +193,15 @@ fn only_pastes(pattern: &str) -> bool {
 }
 
 /// `value` with `change` made to it and to what it holds, `levels` down. `None` if nothing changes.
-fn replaced(
+pub fn replaced(
     value: &Value,
     levels: usize,
     visited: &mut u64,
     change: &dyn Fn(&Value) -> Option<Value>,
 ) -> Option<Value> {
     *visited += 1;
-    if !is_container(value) || value.is_kwargs() || is_loop(value) {
+    if !is_container(value) || value.is_kwargs() || is_loop(value) || Instance::of(value).is_some()
+    {
         return change(value);
     }
     let (levels, mut is_changed) = (levels.checked_sub(1)?, false);

@@ -17,6 +17,8 @@ pub struct Values {
     below: Option<Arc<Values>>,
     /// Whether one holds a number that prints as it was written.
     pub has_spelling: bool,
+    /// The request's variables as a Jinja file sees them, if one holds an object.
+    pub with_objects: Option<Box<Values>>,
 }
 
 pub struct Held {
@@ -30,7 +32,7 @@ pub struct Held {
 impl Values {
     pub fn over(below: Arc<Values>, count: usize) -> Self {
         let own = HashMap::with_capacity_and_hasher(count, Default::default());
-        Values { own, has_spelling: below.has_spelling, below: Some(below) }
+        Values { own, has_spelling: below.has_spelling, below: Some(below), with_objects: None }
     }
 
     /// The variable that `origin` is about to set, or to set a part of.
@@ -56,6 +58,12 @@ impl Values {
 
     pub fn get(&self, name: &str) -> Option<&Value> {
         self.with_origin(name).map(|(value, _)| value)
+    }
+
+    /// Only if it is set by a request that has objects.
+    pub fn as_object(&self, name: &str) -> Option<&Value> {
+        let all = self.with_objects.as_ref()?;
+        all.own.contains_key(name).then(|| all.get(name))?
     }
 
     pub fn with_origin(&self, name: &str) -> Option<(&Value, &Origin)> {

@@ -16,7 +16,7 @@ use minijinja::{Error, ErrorKind, State, Value};
 
 use super::context::Blocks;
 use super::names::{Names, SUPER};
-use super::run::{Context, Run};
+use super::run::{AS_DATA, Context, Run};
 use super::spacing::Spacing;
 use super::unit::{Survey, Unit};
 use crate::template::sandbox::scope::{FUNCTIONS, PROVIDED};
@@ -200,7 +200,11 @@ impl<'a> Generator<'a> {
         if !self.unit.is_jinja() && PROVIDED.contains(&name) {
             return Ok(());
         }
-        self.add([Lookup(CONTEXT), GetAttr(name)]);
+        self.add([Lookup(CONTEXT)]);
+        if !self.unit.is_jinja() {
+            self.add([GetAttr(AS_DATA)]);
+        }
+        self.add([GetAttr(name)]);
         let is_hidden = self.unit.is_jinja() && FUNCTIONS.contains(&name);
         if let Some((_, global)) =
             environment::shared().globals().find(|(own, _)| *own == name && !is_hidden)

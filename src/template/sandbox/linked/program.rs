@@ -13,6 +13,7 @@ use super::run::{self, Context, Run};
 use super::spacing::Spacing;
 use super::unit::{Survey, Unit};
 use crate::template::sandbox::by_text::ByText;
+use crate::template::sandbox::instance;
 use crate::template::sandbox::lines::Lines;
 use crate::template::sandbox::plain::{Plain, Reader};
 use crate::template::sandbox::program::{BYTES_PER_BLOCK, Rendered};
@@ -167,6 +168,7 @@ impl LinkedProgram {
                 context.copy_variables(&mut state, routes)?;
             }
             let text = run::render_file(&mut state, file, context);
+            let text = instance::ensure_no_truth_was_guessed().and(text);
             needs.large_stack |= Run::of(&mut state)?.needs_large_stack;
             needs.copies |= python::copies::are_needed(&mut state);
             let fuel_left = state.fuel_levels().map_or(0, |(_, left)| left);

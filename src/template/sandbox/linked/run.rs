@@ -9,8 +9,12 @@ use minijinja::{Error, ErrorKind, State, Value};
 use super::routes::Routes;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
+use crate::template::sandbox::as_data::as_data;
 use crate::template::sandbox::python::copies;
 use crate::template::sandbox::scope::Scope;
+
+/// The field of a context that gives its [`AsData`].
+pub const AS_DATA: &str = "<as-data>";
 
 /// So many files and macros inside each other fit on any caller's stack.
 const SHALLOW_CALLS: usize = 10;
@@ -40,6 +44,10 @@ impl Context {
 
     pub fn own(&self) -> MutexGuard<'_, Own> {
         self.own.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn set_here(&self, name: &str) -> Option<Value> {
+        self.own().variables.get(name).map(|(value, _)| value.clone())
     }
 
     /// Hides each variable that a file reads behind a copy that may change.
@@ -175,7 +183,25 @@ impl Object for Context {
     }
 
     fn get_value_by_str(self: &Arc<Self>, name: &str) -> Option<Value> {
-        let own = self.own().variables.get(name).map(|(value, _)| value.clone());
-        own.or_else(|| self.scope.as_ref()?.given(name))
+        if name == AS_DATA {
+            return Some(Value::from_object(AsData(Arc::clone(self))));
+        }
+        self.set_here(name).or_else(|| self.scope.as_ref()?.given(name))
+    }
+}
+
+/// A context as promptc's other templates see it.
+#[derive(Debug)]
+struct AsData(Arc<Context>);
+
+impl Object for AsData {
+    fn get_value_by_str(self: &Arc<Self>, name: &str) -> Option<Value> {
+        let scope = self.0.scope.as_ref();
+        match self.0.set_here(name) {
+            Some(value) if scope.is_some_and(|it| it.values.with_objects.is_some()) => {
+                Some(as_data(&value))
+            }
+            own => own.or_else(|| scope?.given_as_data(name)),
+        }
     }
 }

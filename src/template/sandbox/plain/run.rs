@@ -2,11 +2,12 @@
 
 use std::fmt::Write;
 
-use minijinja::value::{ObjectRepr, Value, ValueKind};
+use minijinja::value::{DynObject, ObjectRepr, Value, ValueKind};
 
 use super::tree::{Filter, Operand, Part, Plain, Test};
 use crate::template::sandbox::comparing::is_truth_word;
 use crate::template::sandbox::indent;
+use crate::template::sandbox::instance::Instance;
 use crate::template::sandbox::program::Rendered;
 
 /// Past this, MiniJinja and its checks watch the limits.
@@ -125,8 +126,10 @@ impl Run<'_> {
             Operand::Place(field) => self.loops.last().map(|it| field(it.index, it.length)),
             Operand::Field(table, name) => {
                 let table = self.value(table)?;
-                let table = table.as_object().filter(|it| it.repr() == ObjectRepr::Map)?;
-                Some(table.get_value_by_str(name).unwrap_or_default())
+                let is_table =
+                    |it: &&DynObject| it.repr() == ObjectRepr::Map || it.is::<Instance>();
+                let field = table.as_object().filter(is_table)?.get_value_by_str(name);
+                Some(field.unwrap_or_default()).filter(|it| it.kind() != ValueKind::Invalid)
             }
             Operand::Either(all) => {
                 let (test, one, other) = &**all;
@@ -166,6 +169,7 @@ impl Run<'_> {
             Test::Holds(operand) => {
                 let value = self.value(operand)?;
                 let is_clear = match value.as_str() {
+                    None if Instance::of(&value).is_some() => false,
                     Some(text) => !is_truth_word(text),
                     None => value.is_none() || matches!(value.kind(), Bool | Number | Seq | Map),
                 };

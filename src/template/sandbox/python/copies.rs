@@ -5,6 +5,7 @@ use minijinja::{State, Value};
 
 use super::kinds::*;
 use super::objects::{dict, list};
+use crate::template::sandbox::instance::Instance;
 
 struct Asked;
 
@@ -19,6 +20,7 @@ pub fn are_needed(state: &mut State) -> bool {
 /// The same value, with lists and dicts that may change. No variable is deep enough to fill the stack.
 pub fn of(state: &mut State, value: &Value) -> Result {
     match kind(value) {
+        _ if Instance::of(value).is_some() => Ok(value.clone()),
         this @ (Py::List | Py::Tuple) => {
             let all = items(state, value)?;
             let all = all.iter().map(|item| of(state, item)).collect::<Result<_>>();

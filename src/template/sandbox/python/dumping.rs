@@ -9,6 +9,7 @@ use super::objects::{Flavour, Pairs, Sequence, dict, list};
 use super::operators::multiply;
 use super::order::sorted;
 use super::printing::{float, in_quotes, repr};
+use crate::template::sandbox::instance::{Instance, extended};
 
 const LINE_WIDTH: usize = 80;
 
@@ -37,6 +38,7 @@ struct Json<'a> {
 impl Json<'_> {
     fn value(&mut self, state: &mut State, value: &Value, depth: usize) -> Result<()> {
         visit(state, value, depth)?;
+        let value = extended(value);
         let (members, opening, closing): (Vec<_>, _, _) = match kind(value) {
             Py::List | Py::Tuple => {
                 (items(state, value)?.into_iter().map(|item| (None, item)).collect(), '[', ']')
@@ -137,6 +139,7 @@ fn in_order(state: &mut State, value: &Value, depth: usize) -> Result {
         {
             Err(unsupported("`pprint` of a group", "print its `grouper` and its `list`"))
         }
+        _ if Instance::of(value).is_some() => Ok(value.clone()),
         Py::List => each(value.try_iter()?.collect()).map(list),
         Py::Tuple => each(value.try_iter()?.collect()).map(tuple),
         Py::Dict => {

@@ -6,6 +6,7 @@ use minijinja::{Error, ErrorKind, State};
 
 use super::objects::{Flavour, Method, Omitted, OwnList, Range, Sequence};
 use crate::limits;
+use crate::template::sandbox::instance::Instance;
 pub use crate::template::sandbox::refusal::unsupported;
 use crate::template::sandbox::{refusal, size, spelling};
 
@@ -59,6 +60,7 @@ pub fn kind(value: &Value) -> Py<'_> {
             None => Py::Other,
         },
         _ if value.is_tuple() => Py::Tuple,
+        _ if object.is::<Instance>() => Py::Tuple,
         _ if let Some(range) = object.downcast_ref::<Range>() => Py::Range(*range),
         _ if let Some(sequence) = object.downcast_ref::<Sequence>() => match sequence.flavour {
             Flavour::Generator => Py::Generator(sequence),
@@ -161,6 +163,10 @@ pub fn unfit(what: &str, value: &Value) -> Error {
         _ if let Some(Method(name)) = value.downcast_object_ref() => refusal::mistake(
             format!("{what} the method `{name}`"),
             "call it with `()`; for a key of that name, write `['NAME']`",
+        ),
+        _ if let Some(it) = Instance::of(value) => refusal::mistake(
+            format!("{what} an object of the class `{}`", it.class()),
+            "use one of its fields, such as an enum's `.value`, or pass it as plain data",
         ),
         Py::Other if is_huge(value) => overflow(),
         _ if spelling::decimal(value).is_some() => {

@@ -14,6 +14,7 @@ use super::{
     dumping, each_item, letters, links, list_filters, numerals, printing, text_filters, web,
     wrapping,
 };
+use crate::template::sandbox::instance::{Instance, extended};
 use crate::template::sandbox::{size, spelling};
 
 pub struct Entry {
@@ -112,8 +113,13 @@ pub fn unknown(kind: ErrorKind, name: &str) -> Error {
 }
 
 fn is(state: &mut State, test: &str, value: &Value) -> Result<bool> {
-    let this = kind(value);
+    let this = kind(extended(value));
     Ok(match test {
+        "iterable" | "sequence" | "callable"
+            if Instance::of(value).is_some() && !matches!(this, Py::Tuple) =>
+        {
+            return Err(unfit(&format!("`{test}` cannot test"), value));
+        }
         "defined" => !is_missing(value),
         "undefined" => is_missing(value),
         "none" => value.is_none(),

@@ -12,6 +12,7 @@ use super::objects::{Flavour, list, sequence};
 use super::operators::add;
 use super::order::{Keyed, equal, key, order, sorted};
 use super::printing::str;
+use crate::template::sandbox::instance::extended;
 
 pub fn generator(items: Vec<Value>, source: &Value) -> Value {
     sequence(Flavour::Generator, items, source)
@@ -19,7 +20,8 @@ pub fn generator(items: Vec<Value>, source: &Value) -> Value {
 
 fn cased(state: &State, value: Value, keeps_case: bool) -> Result {
     visit(state, &value, 0)?;
-    Ok(value.as_str().filter(|_| !keeps_case).map(str::to_lowercase).map_or(value, Value::from))
+    let lowered = extended(&value).as_str().filter(|_| !keeps_case).map(str::to_lowercase);
+    Ok(lowered.map_or(value, Value::from))
 }
 
 fn with_keys(

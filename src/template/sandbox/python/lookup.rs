@@ -5,6 +5,7 @@ use minijinja::{State, Value};
 use super::kinds::*;
 use super::objects::{Flavour, Method, Range, Sequence, list, readers_of};
 use super::order::found;
+use crate::template::sandbox::instance::{Instance, extended};
 
 const OF_TEXT: &str = "capitalize casefold center count encode endswith expandtabs find format \
     format_map index isalnum isalpha isascii isdecimal isdigit isidentifier islower isnumeric \
@@ -54,6 +55,7 @@ pub fn attribute(value: &Value, name: &str) -> Result<Option<Value>> {
         _ if name.starts_with("__") && name.ends_with("__") => {
             return Err(unsupported(format!("the attribute `{name}`"), "use a filter or a test"));
         }
+        (Py::Other | Py::Tuple, _) if let Some(it) = Instance::of(value) => it.attribute(name)?,
         _ if has_method(value, name) => Some(Value::from_object(Method(name.to_owned()))),
         (Py::Int(_) | Py::Bool(_), "real" | "numerator") => this.int().map(int),
         (Py::Int(_) | Py::Bool(_), "imag") => Some(0.into()),
@@ -71,7 +73,7 @@ pub fn attribute(value: &Value, name: &str) -> Result<Option<Value>> {
 /// Python's own `value[key]`.
 pub fn item(state: &mut State, value: &Value, key: &Value) -> Result<Option<Value>> {
     let at = |length: usize| {
-        let at = kind(key).int()?;
+        let at = kind(extended(key)).int()?;
         usize::try_from(if at < 0 { at + length as i128 } else { at })
             .ok()
             .filter(|at| *at < length)
@@ -88,6 +90,10 @@ pub fn item(state: &mut State, value: &Value, key: &Value) -> Result<Option<Valu
         Py::List | Py::Tuple | Py::Range(_) => {
             at(value.len().unwrap_or(0)).map(|at| value.get_item_by_index(at)).transpose()?
         }
+        // What it extends, or its own code, may have items.
+        _ if Instance::of(value).is_some() && key.as_str().is_none() => {
+            return Err(unfit("there is no item of", value));
+        }
         _ => None,
     })
 }
@@ -100,6 +106,7 @@ pub fn by_dot(state: &mut State, value: &Value, name: &Value) -> Result {
 }
 
 pub fn by_brackets(state: &mut State, value: &Value, key: &Value) -> Result {
+    let key = extended(key);
     match (item(state, value, key)?, key.as_str()) {
         (None, Some(name)) => Ok(attribute(value, name)?.unwrap_or_default()),
         (found, _) => Ok(found.unwrap_or_default()),

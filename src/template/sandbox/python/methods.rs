@@ -10,12 +10,16 @@ use super::arguments::{Call, UNNAMED};
 use super::kinds::*;
 use super::objects::{Contents, Flavour, Own, Pairs, dict, list, readers_of, sequence};
 use super::order::{equal, found, key, sorted};
-use super::{copies, lookup, printing, text_methods};
+use super::{copies, dates, lookup, printing, text_methods};
 use crate::diagnostic::wording::quoted;
+use crate::template::sandbox::instance::Instance;
 use crate::template::sandbox::{dialect, refusal, size};
 
 /// MiniJinja asks this about each method that it does not know.
 pub fn call(state: &mut State, this: &Value, name: &str, arguments: &[Value]) -> Result {
+    if let Some(object) = this.downcast_object_ref() {
+        return of_instance(state, object, name, arguments);
+    }
     let call = Call::new(name, arguments);
     call.pay(state, 0)?;
     if name == "fromkeys"
@@ -51,6 +55,16 @@ pub fn call(state: &mut State, this: &Value, name: &str, arguments: &[Value]) ->
         ),
         _ => error,
     })
+}
+
+fn of_instance(state: &mut State, this: &Instance, name: &str, arguments: &[Value]) -> Result {
+    let is_inherited = (this.extends || this.is_data) && lookup::has_method(&this.data, name);
+    match dates::call(this, name, arguments) {
+        Some(result) => result,
+        None if is_inherited => call(state, &this.data, name, arguments),
+        None if this.withholds(name) => Err(this.refusal(name)),
+        None => Err(ErrorKind::UnknownMethod.into()),
+    }
 }
 
 /// The list or dict, if it may change now.
@@ -91,6 +105,7 @@ pub fn ensure_storable(
         Py::List | Py::Dict if address(value).is_some_and(|it| Some(it) == address(holder)) => {
             return Err(refusal::new("a list or dict cannot hold itself", "store a copy"));
         }
+        _ if Instance::of(value).is_some() => return Ok(()),
         Py::List | Py::Tuple => items(state, value)?,
         Py::Dict => pairs(state, value)?.into_iter().map(|(_, item)| item).collect(),
         Py::View(_) | Py::Generator(_) | Py::Other => return Err(unfit("cannot store", value)),

@@ -4,6 +4,7 @@
 mod arguments;
 mod braces;
 pub mod copies;
+mod dates;
 mod dumping;
 mod each_item;
 mod globals;
@@ -29,6 +30,7 @@ mod tree;
 mod web;
 mod wrapping;
 
+pub use kinds::valid;
 pub use lookup::is_attribute_of_dict;
 pub use objects::dict;
 pub use steps::{NO_SUCH, Translator, add_to, print};

@@ -6,6 +6,7 @@ use super::kinds::*;
 use super::objects::list;
 use super::percent;
 use super::printing::{escaped, str};
+use crate::template::sandbox::instance::extended;
 
 enum Numbers {
     Ints(i128, i128),
@@ -14,7 +15,7 @@ enum Numbers {
 use Numbers::*;
 
 fn numbers(operator: &str, left: &Value, right: &Value) -> Result<Numbers> {
-    let (one, other) = (kind(left), kind(right));
+    let (one, other) = (kind(extended(left)), kind(extended(right)));
     let ints = one.int().zip(other.int()).map(|(left, right)| Ints(left, right));
     let floats = || one.float().zip(other.float()).map(|(left, right)| Floats(left, right));
     ints.or_else(floats).ok_or_else(|| match one {

@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use minijinja::{Error, ErrorKind, State, Value};
 
 use super::kinds::*;
+use crate::template::sandbox::instance::{Instance, extended};
 use crate::template::sandbox::spelling;
 
 pub fn equal(state: &mut State, left: &Value, right: &Value) -> Result<bool> {
@@ -13,7 +14,13 @@ pub fn equal(state: &mut State, left: &Value, right: &Value) -> Result<bool> {
 
 fn equal_at(state: &mut State, left: &Value, right: &Value, depth: usize) -> Result<bool> {
     visit(state, left, depth)?;
+    let (left, right) = compared(left, right);
     Ok(match kinds(left, right) {
+        (Py::None, Py::Other) | (Py::Other, Py::None)
+            if Instance::of(left).or(Instance::of(right)).is_some() =>
+        {
+            false
+        }
         (Py::Text(left), Py::Text(right)) => left == right,
         (Py::Undefined, _) | (_, Py::Undefined) => return Err(ErrorKind::UndefinedError.into()),
         (Py::None, Py::None) | (Py::Omitted, Py::Omitted) => true,
@@ -41,6 +48,13 @@ fn equal_at(state: &mut State, left: &Value, right: &Value, depth: usize) -> Res
         }
         (left, right) => of_numbers(left, right) == Some(Some(Ordering::Equal)),
     })
+}
+
+/// What is compared in place of the application's objects.
+fn compared<'a>(left: &'a Value, right: &'a Value) -> (&'a Value, &'a Value) {
+    let (left, right) = (extended(left), extended(right));
+    let alike = Instance::of(left).zip(Instance::of(right)).filter(|(a, b)| a.class() == b.class());
+    alike.and_then(|(a, b)| a.rank.as_ref().zip(b.rank.as_ref())).unwrap_or((left, right))
 }
 
 /// A `Decimal` is compared as the nearest float, unless that hides a difference.
@@ -104,6 +118,7 @@ fn order_at(
     depth: usize,
 ) -> Result<Option<Ordering>> {
     visit(state, left, depth)?;
+    let (left, right) = compared(left, right);
     match kinds(left, right) {
         (Py::Text(left), Py::Text(right)) => Ok(Some(left.cmp(right))),
         (Py::List, Py::List) | (Py::Tuple, Py::Tuple) => {
@@ -129,6 +144,7 @@ pub fn key(state: &mut State, value: &Value) -> Result {
 
 fn key_at(state: &mut State, value: &Value, depth: usize) -> Result {
     visit(state, value, depth)?;
+    let value = extended(value);
     match kind(value) {
         Py::Text(_) | Py::None | Py::Bool(_) => Ok(value.clone()),
         Py::Int(number) => Ok(int(number)),

@@ -5,9 +5,10 @@ use std::fmt::Write;
 
 use minijinja::{State, Value};
 
-use super::kinds::{Py, Result, items, kind, make_room, pairs, unfit, visit};
+use super::kinds::{Py, Result, items, kind, make_room, pairs, text_of, unfit, visit};
 use super::letters::is_printable;
 use super::objects::Range;
+use crate::template::sandbox::instance::Instance;
 use crate::template::sandbox::{dialect, nulls, spelling};
 
 pub fn str<'a>(state: &mut State, value: &'a Value) -> Result<Cow<'a, str>> {
@@ -16,6 +17,12 @@ pub fn str<'a>(state: &mut State, value: &'a Value) -> Result<Cow<'a, str>> {
         Py::Omitted => Ok("".into()),
         Py::Undefined => Err(unfit("cannot print", value)),
         _ if let Some((_, digits)) = spelling::decimal(value) => Ok(digits.into()),
+        // Of an enum that is text too, some filters take the value and others what it prints as.
+        _ if let Some(Instance { text: Some(text), data, extends, .. }) = Instance::of(value)
+            && !(*extends && data.as_str().is_some() && data != text) =>
+        {
+            text_of(text).map(Cow::Borrowed)
+        }
         _ => repr(state, value).map(Cow::Owned),
     }
 }
@@ -38,6 +45,7 @@ fn write_repr(state: &mut State, out: &mut String, value: &Value, depth: usize) 
         Ok(())
     };
     match kind(value) {
+        Py::Tuple if Instance::of(value).is_some() => return Err(unfit("cannot print", value)),
         Py::List => return write_items(out, "[", "]"),
         Py::Tuple => return write_items(out, "(", if value.len() == Some(1) { ",)" } else { ")" }),
         Py::View(name) => return write_items(out, &format!("{name}(["), "])"),

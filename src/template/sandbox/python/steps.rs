@@ -9,6 +9,7 @@ use super::kinds::*;
 use super::library::{self, Entry, FILTERS, TESTS};
 use super::objects::{dict, list};
 use super::{globals, lookup, methods, operators, printing, tree};
+use crate::template::sandbox::instance::Instance;
 use crate::template::sandbox::{allowance, dialect};
 
 /// MiniJinja remembers this many filters, and as many tests, by a number. The rest go by name.
@@ -220,7 +221,10 @@ fn add_operators(environment: &mut Environment<'static>) {
 /// `{{ value }}`
 pub fn print(output: &mut Output, state: &mut State, value: &Value) -> Result<()> {
     let text = match state.auto_escape() {
-        AutoEscape::None => printing::str(state, value)?,
+        AutoEscape::None => {
+            let own = Instance::of(value).and_then(|it| it.text.as_ref());
+            printing::str(state, own.unwrap_or(value))?
+        }
         _ => return Err(unsupported("`autoescape`", "apply `| escape` to each value")),
     };
     allowance::note_written(state, text.len())?;
