@@ -9,6 +9,7 @@ use serde::de::IgnoredAny;
 use serde_json::Value as Json;
 
 use super::data::{Variable, plain_value_of, value_of};
+use super::host_data::Data;
 use super::input_types;
 use super::sandbox::spelling::{as_written, unspelled};
 use super::sandbox::values::Values;
