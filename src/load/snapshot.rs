@@ -35,6 +35,7 @@ pub struct Snapshot {
     /// One cache for each format, as a link's name can decide how a file is read.
     documents: [Cache<Arc<Document>>; Format::COUNT],
     histories: Cache<Arc<History>>,
+    base_files: Cache<Vec<Found>>,
     /// Once it is frozen: whether a migration was under way then.
     migration: OnceLock<Result<()>>,
 }
@@ -114,6 +115,7 @@ impl Snapshot {
             histories: self.histories.clone(),
             migration: self.migration.clone(),
             documents: Default::default(),
+            base_files: Cache::default(),
             packages: OnceLock::new(),
         }
     }
@@ -141,6 +143,11 @@ impl Snapshot {
             }
             packages
         })
+    }
+
+    /// Kept, as finding them looks at the name of every persona, and every compile needs them.
+    pub(super) fn base_files(&self, root: &Path) -> Result<Vec<Found>> {
+        self.base_files.get_or_make(root, || layout::base_files(&self.files, root))
     }
 
     /// The root that holds a real path, unless that is the workspace or none.

@@ -74,7 +74,7 @@ impl<'a> StackBuilder<'a> {
                 here,
                 in_user_root,
             ));
-            let ours = builder.diagnostics.ok_or_report(layout::base_files(session.files, folder));
+            let ours = builder.diagnostics.ok_or_report(session.snapshot.base_files(folder));
             for found in jps.into_iter().chain(ours).flatten() {
                 let opened = session.document_in_root(&found, root, in_user_root);
                 if let Some(document) = builder.diagnostics.ok_or_report(opened) {
