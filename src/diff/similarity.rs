@@ -92,7 +92,8 @@ pub(super) fn renames(
 fn hashed<'a>(words: impl Iterator<Item = &'a str>) -> Vec<u32> {
     let mut hashes: Vec<u32> =
         words.map(|word| FixedState::default().hash_one(word) as u32).collect();
-    hashes.order();
+    // A long text has millions of words, and `order` takes many times as long over those.
+    hashes.sort_unstable();
     hashes
 }
 
