@@ -1,9 +1,9 @@
 //! Tells a persona from a Jinja file that lies among them and that a template loads. Such a
 //! partial may need that template's variables and folder, so it cannot be tried on its own.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use crate::diagnostic::Result;
 use crate::load::{Listing, Overlay, Session};
@@ -18,9 +18,12 @@ pub fn whole_personas(workspace: &Workspace) -> Result<Vec<String>> {
     if listed.iter().all(|one| one.path().and_then(Format::of) != Some(Format::Jinja)) {
         return Ok(names);
     }
+    let mut by_name: HashMap<&str, Vec<Option<&Path>>> = HashMap::default();
+    for one in &listed {
+        by_name.entry(&one.name).or_default().push(one.path());
+    }
     let is_among = |name: &str, paths: &HashSet<&PathBuf>| {
-        let mut own = listed.iter().filter(|one| one.name == name).map(|one| one.path());
-        own.all(|path| {
+        by_name.get(name).into_iter().flatten().all(|path| {
             let jinja = path.filter(|path| Format::of(path) == Some(Format::Jinja));
             jinja.is_some_and(|path| paths.contains(&path.to_owned()))
         })
