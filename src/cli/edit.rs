@@ -105,10 +105,13 @@ fn write_new(file: &FileToEdit, starter: &str, open: impl FnOnce() -> Result<()>
         let message = format!("cannot write {}: {}", file.shown, cause(&error));
         Diagnostic::error(Code::WriteFailed, message)
     });
+    let is_created = created.is_ok();
     let outcome = created.and_then(|()| open());
-    let saved = fs::read(&file.path).unwrap_or_default();
-    let saved = String::from_utf8_lossy(&saved);
-    let is_written = !["", starter.trim()].contains(&saved.trim());
+    let is_written = match fs::read(&file.path) {
+        Ok(saved) => !["", starter.trim()].contains(&String::from_utf8_lossy(&saved).trim()),
+        // What cannot be read may hold the user's text, as after an editor that runs as root.
+        Err(error) => is_created && error.kind() != std::io::ErrorKind::NotFound,
+    };
     if !is_written {
         _ = fs::remove_file(&file.path);
         missing.iter().for_each(|folder| _ = fs::remove_dir(folder));

@@ -54,6 +54,14 @@ fn what_was_saved_stays_if_the_editor_then_fails() {
 }
 
 #[test]
+fn what_the_editor_leaves_unreadable_stays() {
+    let project = Project::with(&[("promptc.toml", "")]);
+    // Not even root can read a link to itself.
+    edit(&project, "new", r#"rm "$1"; ln -s "$1" "$1"; exit 3"#).refuses(&["status 3"]);
+    project.shell("ls personas").prints("new.md\n");
+}
+
+#[test]
 fn a_built_in_persona_is_extended() {
     for files in [&[][..], &[("promptc.toml", "")]] {
         let project = Project::with(files);
