@@ -2,8 +2,9 @@
 //! the one constant that can be far larger than its text, so each is measured before that.
 
 use minijinja::Error;
-use minijinja::machinery::ast::{BinOpKind, Call, CallArg, Expr, Macro, Stmt};
+use minijinja::machinery::ast::{BinOpKind, Call, Expr, Macro, Stmt};
 
+use super::operands::{arguments, operands};
 use super::size::ITEM_BYTES;
 use super::{comparing, environment, refusal};
 use crate::limits;
@@ -82,37 +83,17 @@ impl Repeated {
     }
 
     fn expression(&mut self, expression: &Expr<'_>) -> Result<(), Error> {
-        match expression {
-            Expr::Var(_) | Expr::Const(_) => Ok(()),
-            Expr::Slice(it) => {
-                self.all([&it.start, &it.stop, &it.step].into_iter().flatten().chain([&it.expr]))
-            }
-            Expr::UnaryOp(it) => self.expression(&it.expr),
-            Expr::BinOp(it) => {
-                self.all([&it.left, &it.right])?;
-                match (&it.op, &it.left, &it.right) {
-                    (BinOpKind::Mul, ..) => self.count(expression),
-                    // No check sees what is worked out here.
-                    (
-                        BinOpKind::Lt | BinOpKind::Lte | BinOpKind::Gt | BinOpKind::Gte,
-                        Expr::Const(left),
-                        Expr::Const(right),
-                    ) => comparing::ensure_ordered(&left.value, &right.value),
-                    _ => Ok(()),
-                }
-            }
-            Expr::Compare(it) => self.all(it.ops.iter().map(|op| &op.expr).chain([&it.expr])),
-            Expr::IfExpr(it) => {
-                self.all(it.false_expr.iter().chain([&it.test_expr, &it.true_expr]))
-            }
-            Expr::Filter(it) => self.all(arguments(&it.args).chain(&it.expr)),
-            Expr::Test(it) => self.all(arguments(&it.args).chain([&it.expr])),
-            Expr::GetAttr(it) => self.expression(&it.expr),
-            Expr::GetItem(it) => self.all([&it.expr, &it.subscript_expr]),
-            Expr::Call(it) => self.call(it),
-            Expr::List(it) => self.all(&it.items),
-            Expr::Tuple(it) => self.all(&it.items),
-            Expr::Map(it) => self.all(it.keys.iter().chain(&it.values)),
+        self.all(operands(expression))?;
+        let Expr::BinOp(it) = expression else { return Ok(()) };
+        match (&it.op, &it.left, &it.right) {
+            (BinOpKind::Mul, ..) => self.count(expression),
+            // No check sees what is worked out here.
+            (
+                BinOpKind::Lt | BinOpKind::Lte | BinOpKind::Gt | BinOpKind::Gte,
+                Expr::Const(left),
+                Expr::Const(right),
+            ) => comparing::ensure_ordered(&left.value, &right.value),
+            _ => Ok(()),
         }
     }
 
@@ -131,13 +112,4 @@ impl Repeated {
         }
         Ok(())
     }
-}
-
-fn arguments<'a, 'b>(all: &'a [CallArg<'b>]) -> impl Iterator<Item = &'a Expr<'b>> {
-    all.iter().map(|argument| match argument {
-        CallArg::Pos(it)
-        | CallArg::Kwarg(_, it)
-        | CallArg::PosSplat(it)
-        | CallArg::KwargSplat(it) => it,
-    })
 }

@@ -20,6 +20,7 @@ pub mod linked;
 mod list;
 mod marks;
 mod nulls;
+mod operands;
 pub mod outline;
 mod pieces;
 mod plain;

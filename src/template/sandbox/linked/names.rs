@@ -1,7 +1,9 @@
 //! The names that statements read and set, in the order in which Jinja2's compiler meets them.
 
 use indexmap::IndexMap;
-use minijinja::machinery::ast::{Call, CallArg, Expr, Macro, Stmt};
+use minijinja::machinery::ast::{Call, Expr, Macro, Stmt};
+
+use crate::template::sandbox::operands::{arguments, operands};
 
 /// MiniJinja takes any call of `super` for its own.
 pub const SUPER: &str = "<super>";
@@ -179,7 +181,7 @@ impl<'a> Names<'a> {
             }
             callee => self.expression(callee),
         }
-        self.all(call.args.iter().map(value_of));
+        self.all(arguments(&call.args));
     }
 
     fn expression(&mut self, expression: &Expr<'a>) {
@@ -190,32 +192,8 @@ impl<'a> Names<'a> {
                     .entry(if it.id == "super" { SUPER } else { it.id })
                     .or_insert(false)
             }
-            Expr::Const(_) => {}
-            Expr::Slice(it) => {
-                self.all([&it.start, &it.stop, &it.step].into_iter().flatten().chain([&it.expr]))
-            }
-            Expr::UnaryOp(it) => self.expression(&it.expr),
-            Expr::BinOp(it) => self.all([&it.left, &it.right]),
-            Expr::Compare(it) => self.all(it.ops.iter().map(|op| &op.expr).chain([&it.expr])),
-            Expr::IfExpr(it) => {
-                self.all(it.false_expr.iter().chain([&it.test_expr, &it.true_expr]))
-            }
-            Expr::Filter(it) => self.all(it.args.iter().map(value_of).chain(&it.expr)),
-            Expr::Test(it) => self.all(it.args.iter().map(value_of).chain([&it.expr])),
-            Expr::GetAttr(it) => self.expression(&it.expr),
-            Expr::GetItem(it) => self.all([&it.expr, &it.subscript_expr]),
             Expr::Call(it) => self.call(it),
-            Expr::List(it) => self.all(&it.items),
-            Expr::Tuple(it) => self.all(&it.items),
-            Expr::Map(it) => self.all(it.keys.iter().chain(&it.values)),
+            _ => self.all(operands(expression)),
         }
     }
-}
-
-fn value_of<'a, 'b>(argument: &'b CallArg<'a>) -> &'b Expr<'a> {
-    let (CallArg::Pos(it)
-    | CallArg::Kwarg(_, it)
-    | CallArg::PosSplat(it)
-    | CallArg::KwargSplat(it)) = argument;
-    it
 }

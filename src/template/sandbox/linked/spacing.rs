@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::template::sandbox::python::is_space;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Spacing {
     pub trim_blocks: bool,
@@ -40,8 +42,4 @@ impl Spacing {
 fn opens_raw(tag: &str) -> bool {
     let opening = tag.trim_end().strip_suffix("raw").map(str::trim_end);
     opening.is_some_and(|opening| opening.trim_end_matches(['-', '+']).ends_with("{%"))
-}
-
-fn is_space(character: char) -> bool {
-    character.is_whitespace() || ('\x1c'..='\x1f').contains(&character)
 }

@@ -31,6 +31,7 @@ mod web;
 mod wrapping;
 
 pub use kinds::valid;
+pub use letters::is_space;
 pub use lookup::is_attribute_of_dict;
 pub use objects::dict;
 pub use steps::{NO_SUCH, Translator, add_to, print};
