@@ -10,13 +10,9 @@ use super::team_sources::ignored_among;
 use crate::agents::{SKILL_FILE, SourceKind, tool, tool_folders};
 use crate::config::Target;
 use crate::diagnostic::Result;
-use crate::source::layout;
+use crate::source::{layout, with_slashes};
 use crate::system::Kind;
 use crate::workspace::Workspace;
-
-pub(super) fn with_slashes(path: &Path) -> String {
-    path.iter().map(|name| name.to_string_lossy()).collect::<Vec<_>>().join("/")
-}
 
 /// Those of these real paths that git ignores. With none, git is not asked.
 pub(super) fn ignored(

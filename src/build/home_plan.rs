@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::folders::with_slashes;
 use super::home_folders::HomeFolders;
 use super::layout::{ExistingFiles, lay_out_home};
 use super::lock::{Lockfile, USER_LOCK_FILE};
@@ -18,7 +17,7 @@ use crate::config::Target;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::load::Options;
 use crate::request::Request;
-use crate::source::{Files, Purpose, layout};
+use crate::source::{Files, Purpose, layout, with_slashes};
 use crate::template::Zone;
 use crate::workspace::Workspace;
 

@@ -16,8 +16,8 @@ use crate::agents::{ActiveSyntax, AddedNames, ToolSettings, imports_in, instruct
 use crate::config::Target;
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::source::Files;
 use crate::source::layout::{self, is_git_folder};
+use crate::source::{Files, with_slashes};
 use crate::system::Kind;
 use crate::workspace::Workspace;
 use crate::writing::region;
@@ -89,7 +89,7 @@ pub(super) fn existing_with(
         let text = format!("{}\n\n{}", own.before, own.after);
         for path in imported_by(workspace.files(), &home.join(&names[0]), text) {
             let known = files.iter().find(|(real, _)| *real == path);
-            let inside = || Some(folders::with_slashes(path.strip_prefix(home).ok()?));
+            let inside = || Some(with_slashes(path.strip_prefix(home).ok()?));
             own.imports.extend(known.map(|(_, names)| names[0].clone()).or_else(inside));
         }
         existing.hand_written.extend(names.iter().map(|name| (name.clone(), own.clone())));

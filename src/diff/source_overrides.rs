@@ -15,7 +15,7 @@ use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::load::{Overlay, Session};
 use crate::origin::Origin;
 use crate::request::Request;
-use crate::source::Found;
+use crate::source::{Found, path_from};
 use crate::syntax::Format;
 use crate::workspace::Workspace;
 
@@ -114,12 +114,6 @@ fn unasked(then: &Side, now: &Side, old: &Storey, new: &Storey) -> Option<Diagno
             .with_help(format!("to build on it, add `extends: {path}` to {}", ours.source.name))
             .with_help(format!("to leave it out, add \"{address}\" to `build.exclude`")),
     )
-}
-
-fn path_from(folder: &Path, file: &Path) -> String {
-    let shared = folder.iter().zip(file).take_while(|(one, other)| one == other).count();
-    let down = file.iter().skip(shared).map(|name| name.to_string_lossy());
-    Vec::from_iter(folder.iter().skip(shared).map(|_| "..".into()).chain(down)).join("/")
 }
 
 /// What changed in `lower`, and does not show in the source as it is built.

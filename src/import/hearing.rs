@@ -3,13 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::listing::with_slashes;
 use super::parsed::ParsedFile;
 use super::role::FileRole;
 use crate::agents::{HeardFile, StartUp, hearing};
 use crate::build::NOTICE;
 use crate::config::Target;
-use crate::source::Files;
+use crate::source::{Files, with_slashes};
 use crate::syntax::front_matter;
 
 /// A line that a target would lose, gain, or hear more often.

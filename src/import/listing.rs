@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::role::{FileRole, is_in_tool_folder};
 use crate::diagnostic::Result;
-use crate::source::{Files, Found, Unignored, layout};
+use crate::source::{Files, Found, Unignored, layout, with_slashes};
 use crate::system::Kind;
 
 /// Other people's files, and one person's.
@@ -112,8 +112,4 @@ fn from_walk(files: &Files, home: &Path, depth: usize) -> Vec<PathBuf> {
     let takes = |name: &Path| !NOT_OURS.iter().any(|other| name == Path::new(other));
     let all = Unignored::all_in(files, home, depth, takes);
     all.iter().filter_map(|one| Some(one.path.strip_prefix(home).ok()?.to_owned())).collect()
-}
-
-pub fn with_slashes(path: &Path) -> String {
-    path.iter().map(|name| name.to_string_lossy()).collect::<Vec<_>>().join("/")
 }

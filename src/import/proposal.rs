@@ -5,7 +5,6 @@ use std::path::Path;
 
 use super::config::ConfigFile;
 use super::formatter::Style;
-use super::listing::with_slashes;
 use super::new_source::NewSource;
 use super::original::Original;
 use super::source_text::text_of;
@@ -14,6 +13,7 @@ use crate::config::Target;
 use crate::diagnostic::{Diagnostics, Result};
 use crate::request::Request;
 use crate::source::layout::CONFIG;
+use crate::source::with_slashes;
 use crate::system::Memory;
 use crate::workspace::Workspace;
 

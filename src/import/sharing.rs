@@ -7,7 +7,6 @@ use toml_edit::{DocumentMut, Item};
 
 use super::config::{edited, set_skill_targets};
 use super::formatter::Style;
-use super::listing::with_slashes;
 use super::proof::behind;
 use super::proposal::{NewTexts, Proposer};
 use super::source_keys::names_of;
@@ -19,6 +18,7 @@ use crate::diagnostic::wording::listed;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::request::Request;
 use crate::source::layout::{CONFIG, PRIVATE};
+use crate::source::with_slashes;
 use crate::syntax::front_matter;
 
 /// A source that some target does not get.

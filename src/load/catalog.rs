@@ -11,7 +11,7 @@ use crate::config::Layer;
 use crate::diagnostic::{Diagnostics, Result};
 use crate::order::Order;
 use crate::origin::Source;
-use crate::source::{Found, Walked, is_hidden, layout, walk, walk_taking};
+use crate::source::{Found, Walked, is_hidden, layout, walk, walk_taking, with_slashes};
 use crate::syntax::Format;
 use crate::system::Kind;
 
@@ -191,7 +191,7 @@ fn list_part(
             None => file_name(search, dir, &relative, &walked),
         };
         let mut listed = Listed {
-            name: name.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"),
+            name: with_slashes(&name),
             root: dir.root,
             is_persona: holds_personas || is_collection || (own_pattern.is_some() && !dir.is_root),
             is_inside_pattern: pattern.is_some() && own_pattern.is_none(),

@@ -1,12 +1,12 @@
 //! Advice for an `extends` that holds a name, as `--cfg` takes it, where a path belongs.
 
-use std::path::{Component, Path};
+use std::path::Path;
 
 use super::{Root, Search};
 use crate::config::Layer;
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
-use crate::source::may_leave_folder;
+use crate::source::{may_leave_folder, path_from};
 
 /// The faults of `layer`'s `extends` with that advice, if any of them needs it.
 pub(super) fn advised(
@@ -34,19 +34,11 @@ fn with_path(search: &Search<'_>, layer: &Layer, error: &Diagnostic) -> Option<D
     let found = session.files.find(path).ok()??;
     Some(error.clone().with_help(match session.scope_of(&layer.source).ensure_contains(&found) {
         Ok(()) => format!(
-            "`extends` takes a path, not a name: write `{}`", way_from(own.parent()?, path)
+            "`extends` takes a path, not a name: write `{}`", path_from(own.parent()?, path)
         ),
         Err(_) => format!(
             "the name {} means a file that this one may not read: copy it here, or name both in the command",
             quoted(name)
         ),
     }))
-}
-
-/// Both are real paths.
-fn way_from(folder: &Path, file: &Path) -> String {
-    let shared = folder.components().zip(file.components()).take_while(|(a, b)| a == b).count();
-    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
-    let parts = up.chain(file.components().skip(shared)).map(|it| it.as_os_str().to_string_lossy());
-    Vec::from_iter(parts).join("/")
 }

@@ -11,7 +11,7 @@ use crate::diagnostic::wording::{counted, grouped, visible};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Identity};
 use crate::lints::Stacks;
 use crate::output::json::{VERSION, document};
-use crate::source::layout;
+use crate::source::{layout, with_slashes};
 use crate::workspace::Workspace;
 
 const BASE: &str = "the base";
@@ -249,9 +249,7 @@ fn annotation(diagnostic: &Diagnostic, top: &Path) -> String {
     for (index, place) in diagnostic.places.iter().enumerate() {
         let at = place.origin.location();
         let inside = place.origin.source.path.as_ref().and_then(|path| path.strip_prefix(top).ok());
-        let file = inside.map(|path| {
-            path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
-        });
+        let file = inside.map(with_slashes);
         match file {
             Some(file) if index == 0 => {
                 properties.push(format!("file={}", property(&file)));

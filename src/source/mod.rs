@@ -17,7 +17,7 @@ mod working_tree;
 pub use boundary::{Boundary, ReadScope, may_leave_folder};
 pub use files::{Files, Found, StandardInput};
 pub use globs::GlobSet;
-pub use naming::Naming;
+pub use naming::{Naming, path_from, with_slashes};
 pub use unignored::Unignored;
 pub use walk::{Walked, is_hidden, walk, walk_taking};
 pub use working_tree::Purpose;

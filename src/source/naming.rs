@@ -36,3 +36,15 @@ impl Naming {
         if cfg!(windows) { shown.replace('\\', "/") } else { shown }
     }
 }
+
+/// A relative path, spelled alike on every system.
+pub fn with_slashes(path: &Path) -> String {
+    Vec::from_iter(path.iter().map(|name| name.to_string_lossy())).join("/")
+}
+
+/// What a file in `folder` writes to name `file`. Both are real paths.
+pub fn path_from(folder: &Path, file: &Path) -> String {
+    let shared = folder.iter().zip(file).take_while(|(one, other)| one == other).count();
+    let down = file.iter().skip(shared).map(|name| name.to_string_lossy());
+    Vec::from_iter(folder.iter().skip(shared).map(|_| "..".into()).chain(down)).join("/")
+}

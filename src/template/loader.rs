@@ -12,7 +12,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::limits;
 use crate::load::Session;
 use crate::origin::{Located, Source};
-use crate::source::{is_hidden, walk_taking};
+use crate::source::{is_hidden, walk_taking, with_slashes};
 use crate::syntax::Format;
 use crate::system::Kind;
 use crate::text::Text;
@@ -158,11 +158,9 @@ fn list(overlay: &Source, folder: &mut Folder, session: &Session<'_>) -> Result<
     let takes = |name: &Path, is_folder| {
         !is_hidden(name) && (is_folder || Format::of(name) == Some(Format::Jinja))
     };
-    let spelled =
-        |path: &Path| Vec::from_iter(path.iter().map(|it| it.to_string_lossy())).join("/");
     let mut names = Vec::new();
     for walked in walk_taking(files, top, usize::MAX, &scope, takes)? {
-        let name = spelled(&walked.relative);
+        let name = with_slashes(&walked.relative);
         match walked.found {
             Ok(_) => names.push(name),
             Err(fault) => _ = folder.routes.insert(name, Route::Refused(Box::new(fault))),
@@ -179,7 +177,7 @@ fn list(overlay: &Source, folder: &mut Folder, session: &Session<'_>) -> Result<
             if target.kind == Kind::Folder && !is_hidden(Path::new(link)) {
                 let held = names.iter().filter_map(|it| Path::new(it).strip_prefix(inside).ok());
                 let held = held.take(limits::INCLUDES.saturating_sub(again.len()));
-                again.extend(held.map(|name| spelled(&parent.join(link).join(name))));
+                again.extend(held.map(|name| with_slashes(&parent.join(link).join(name))));
             }
         }
     }
