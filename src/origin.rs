@@ -77,6 +77,10 @@ impl Source {
         self.at(0..self.text.len())
     }
 
+    pub fn whole_text(self: &Arc<Self>) -> Located<Text> {
+        self.whole().holding(self.text.clone())
+    }
+
     /// The line that holds a byte offset, counted from 1.
     pub fn line_of(&self, offset: usize) -> usize {
         self.line_starts().partition_point(|&start| start <= offset)

@@ -43,7 +43,7 @@ pub(super) fn stored_marks(slot: &Slot) -> Option<Vec<Mark>> {
 pub(super) fn text_of(entry: &Entry, session: &Session<'_>) -> Option<Located<Text>> {
     match entry.fields.body.as_ref()? {
         Body::Content(content) => Some(content.clone()),
-        Body::File(path) => session.peek(path).map(|file| file.whole().holding(file.text.clone())),
+        Body::File(path) => session.peek(path).map(|file| file.whole_text()),
     }
 }
 

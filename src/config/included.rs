@@ -38,7 +38,7 @@ pub fn included_text(source: &Arc<Source>) -> Result<Located<Text>> {
         [path, &path.with_extension("")].into_iter().filter_map(Format::of).any(Format::is_data)
     });
     let matter = if is_data { None } else { header::find(source)? };
-    let Some(matter) = matter else { return Ok(source.whole().holding(source.text.clone())) };
+    let Some(matter) = matter else { return Ok(source.whole_text()) };
     ensure_no_key_acts(source, &matter)?;
     Ok(source.at_part(matter.body).holding(source.text.share(matter.body)))
 }

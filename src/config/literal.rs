@@ -9,7 +9,7 @@ use crate::origin::Source;
 impl Layer {
     pub fn literal(source: &Arc<Source>) -> Self {
         let origin = source.whole();
-        let body = Some(Body::Content(origin.holding(source.text.clone())));
+        let body = Some(Body::Content(source.whole_text()));
         let fields = Fields { body, template: Some(false), ..Fields::default() };
         let mut update = Update::appending(List::Prompts, origin.holding(keys::PROMPTS.into()));
         update.entries.push(Arc::new(Entry { origin, bare: false, fields }));

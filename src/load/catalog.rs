@@ -171,7 +171,7 @@ fn list_part(
         }
         let relative = Path::new(inside).join(&walked.relative);
         let pattern = relative.ancestors().find(|folder| patterns.contains(*folder));
-        let own_pattern = pattern.filter(|folder| folder.join(fabric::PROMPT_FILE) == relative);
+        let own_pattern = pattern.filter(|folder| folder.join(layout::PATTERN_FILE) == relative);
         if pattern.is_some() && fabric::is_companion(&relative) {
             continue;
         }
@@ -216,7 +216,7 @@ fn patterns_among(
     inside: &str,
     files: &[Walked],
 ) -> HashSet<PathBuf> {
-    let prompts = files.iter().filter(|walked| walked.relative.ends_with(fabric::PROMPT_FILE));
+    let prompts = files.iter().filter(|walked| walked.relative.ends_with(layout::PATTERN_FILE));
     let folders = prompts.filter_map(|walked| walked.relative.parent());
     folders
         .filter(|folder| !folder.as_os_str().is_empty())

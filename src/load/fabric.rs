@@ -6,14 +6,12 @@ use crate::diagnostic::Result;
 use crate::source::{Files, Found, layout};
 use crate::system::Kind;
 
-pub const PROMPT_FILE: &str = layout::PATTERN_FILE;
-
 /// The prompt of `folder`, if that is a pattern.
 pub(super) fn prompt_in(files: &Files, folder: &Path) -> Result<Option<Found>> {
     if !files.is(Kind::Folder, folder)? {
         return Ok(None);
     }
-    Ok(files.find(&folder.join(PROMPT_FILE))?.filter(|found| found.kind != Kind::Folder))
+    Ok(files.find(&folder.join(layout::PATTERN_FILE))?.filter(|found| found.kind != Kind::Folder))
 }
 
 /// The same, unless a file such as `NAME.md` lies beside the folder, and so has its name.

@@ -27,7 +27,6 @@ mod unknown_name;
 
 pub use catalog::{Listed, Listing, catalog, personas, requestable_files};
 pub use extends::{files_named, files_named_by_package};
-pub use fabric::PROMPT_FILE as PATTERN_FILE;
 pub use history::History;
 pub use links::ensure_links_stay_inside;
 pub use memo::Memo;

@@ -197,7 +197,7 @@ fn typed_file(session: &Session<'_>, argument: &str) -> Result<Option<Arc<Docume
     let (typed, files) = (Path::new(argument), session.files);
     let path = files.cwd.join(typed);
     if may_leave_folder(typed) && fabric::prompt_named(files, &path)?.is_some() {
-        return typed_file(session, &typed.join(fabric::PROMPT_FILE).to_string_lossy());
+        return typed_file(session, &typed.join(layout::PATTERN_FILE).to_string_lossy());
     }
     let found = match files.find(&path) {
         _ if typed == Path::new("/dev/stdin") => None,

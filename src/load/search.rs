@@ -214,7 +214,7 @@ impl<'a> Search<'a> {
     fn is_loose_note(&self, (root, document): &Hit) -> bool {
         let (layer, session) = (&document.layer, self.session);
         let Some(path) = layer.source.path.as_deref() else { return false };
-        let folder = path.ancestors().nth(if path.ends_with(fabric::PROMPT_FILE) { 2 } else { 1 });
+        let folder = path.ancestors().nth(if path.ends_with(layout::PATTERN_FILE) { 2 } else { 1 });
         *root == Root::Workspace
             && Format::of(path).is_some_and(|format| !format.is_data())
             && layer.extends.is_empty()

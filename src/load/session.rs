@@ -108,7 +108,7 @@ impl<'a> Session<'a> {
                         ensure_jinja_by_name(path, &source)
                             .map_err(|it| it.at(&path.origin, "named here"))?;
                     }
-                    Ok(Some(source.whole().holding(source.text.clone())))
+                    Ok(Some(source.whole_text()))
                 }
                 None if entry.fields.optional == Some(true) => Ok(None),
                 None => Err(self
@@ -122,7 +122,7 @@ impl<'a> Session<'a> {
     pub fn peek_template(&self, entry: &Entry) -> Option<Located<Text>> {
         match entry.fields.body.as_ref().filter(|_| entry.is_template())? {
             Body::Content(content) => Some(content.clone()),
-            Body::File(path) => self.peek(path).map(|file| file.whole().holding(file.text.clone())),
+            Body::File(path) => self.peek(path).map(|file| file.whole_text()),
         }
     }
 

@@ -9,7 +9,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::fault;
-use super::loader::{Loader, whole};
+use super::loader::Loader;
 use super::parsed::{File, Part, Template, locate, with_including_tag};
 use super::sandbox::include_tags::{Tag, may_include, names_tree};
 use super::sandbox::indent::INCLUDED;
@@ -102,8 +102,11 @@ impl<'a> Includer<'a> {
             })?;
             assembly.loader.read.push(source.clone());
             let other = source.map(|source| {
-                let own =
-                    if is_jinja(&source) { Ok(whole(&source)) } else { included_text(&source) };
+                let own = if is_jinja(&source) {
+                    Ok(source.whole_text())
+                } else {
+                    included_text(&source)
+                };
                 let at = |it: Diagnostic| it.at(&locate(&text, tag.range.clone()), "included here");
                 own.map(|text| File { text, included_at: Some((file, tag.range.clone())) })
                     .map_err(at)

@@ -11,7 +11,7 @@ use crate::diagnostic::wording::grouped;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::limits;
 use crate::load::Session;
-use crate::origin::{Located, Source};
+use crate::origin::Source;
 use crate::source::{is_hidden, walk_taking, with_slashes};
 use crate::syntax::Format;
 use crate::system::Kind;
@@ -121,7 +121,7 @@ impl Loader {
         })?;
         self.read.push(source.clone());
         let Some(source) = source else { return Ok(Route::Missing) };
-        let unit = self.add_to_folder(File { text: whole(&source), included_at: None })?;
+        let unit = self.add_to_folder(File { text: source.whole_text(), included_at: None })?;
         // Its names would be looked up in our folder, with our right to read.
         let (scope, survey) = (session.scope_of(&source), &self.units[unit].survey);
         if scope.is_package()
@@ -136,10 +136,6 @@ impl Loader {
         }
         Ok(Route::File(unit))
     }
-}
-
-pub fn whole(source: &Arc<Source>) -> Located<Text> {
-    source.whole().holding(source.text.clone())
 }
 
 fn ensure_few(folder: &Folder) -> Result<()> {

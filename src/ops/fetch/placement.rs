@@ -6,8 +6,7 @@ use std::path::Path;
 use super::selection::{Layout, USUAL, folders_of, is_loose_source, is_markdown, split};
 use super::tool_files::{ToolFile, folder_for, is_tools_skill};
 use crate::agents::{SKILL_FILE, SourceKind, instruction_folder};
-use crate::load::PATTERN_FILE;
-use crate::source::layout::{CONFIG, PERSONAS, PROMPTS};
+use crate::source::layout::{CONFIG, PATTERN_FILE, PERSONAS, PROMPTS};
 use crate::syntax::Format;
 
 pub(super) struct Placement<'a> {

@@ -7,9 +7,8 @@ use globset::{GlobBuilder, GlobMatcher};
 
 use super::tool_files::{ToolFile, is_tools_skill};
 use crate::agents::SKILL_FILE;
-use crate::load::PATTERN_FILE;
 use crate::source::layout::is_litter;
-use crate::source::layout::{CONFIG, KNOWLEDGE, PERSONAS, PIN};
+use crate::source::layout::{CONFIG, KNOWLEDGE, PATTERN_FILE, PERSONAS, PIN};
 use crate::syntax::Format;
 
 /// The folders of a workspace that are read without being named.
