@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use foldhash::{HashMap, HashSet};
 
 use crate::diagnostic::Result;
-use crate::load::{Listing, Overlay, Session};
+use crate::load::{Listing, Overlay, Session, names_of};
 use crate::request::Request;
 use crate::syntax::Format;
 use crate::template::Script;
@@ -14,7 +14,8 @@ use crate::workspace::Workspace;
 
 /// The names of the personas, but for the partials.
 pub fn whole_personas(workspace: &Workspace) -> Result<Vec<String>> {
-    let (mut names, listed) = (workspace.personas()?, workspace.catalog(Listing::Personas)?);
+    let listed = workspace.catalog(Listing::Personas)?;
+    let mut names = names_of(&listed);
     if listed.iter().all(|one| one.path().and_then(Format::of) != Some(Format::Jinja)) {
         return Ok(names);
     }

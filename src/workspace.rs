@@ -267,7 +267,7 @@ impl Workspace {
     }
 
     pub(crate) fn personas(&self) -> Result<Vec<String>> {
-        self.search(load::personas)
+        Ok(load::names_of(&self.catalog(Listing::Personas)?))
     }
 
     /// The files that an overlay names, one for each root that has it.

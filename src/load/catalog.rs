@@ -103,12 +103,11 @@ pub fn catalog(search: &Search<'_>, listing: Listing) -> Result<Vec<Listed>> {
     Ok(all)
 }
 
-/// Each persona's name, once.
-pub fn personas(search: &Search<'_>) -> Result<Vec<String>> {
-    let mut names: Vec<_> =
-        catalog(search, Listing::Personas)?.into_iter().map(|one| one.name).collect();
+/// Each name in a catalog once, though several roots may have it.
+pub fn names_of(listed: &[Listed]) -> Vec<String> {
+    let mut names = Vec::from_iter(listed.iter().map(|one| one.name.clone()));
     names.dedup();
-    Ok(names)
+    names
 }
 
 /// Every file that an application's request can name, by its path.

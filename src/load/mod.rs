@@ -25,7 +25,7 @@ mod step;
 
 mod unknown_name;
 
-pub use catalog::{Listed, Listing, catalog, personas, requestable_files};
+pub use catalog::{Listed, Listing, catalog, names_of, requestable_files};
 pub use extends::{files_named, files_named_by_package};
 pub use history::History;
 pub use links::ensure_links_stay_inside;
